@@ -1,0 +1,71 @@
+#include "support/arena.h"
+
+#include <sys/mman.h>
+
+/* Chunks double, so that a small module touches little memory and a large one makes few calls. */
+enum { SMALLEST_CHUNK = 256 << 10, LARGEST_CHUNK = 16 << 20, HUGE_PAGE = 2 << 20 };
+
+struct Chunk {
+    Chunk *next;
+    size_t size; /* this header included */
+};
+_Static_assert(sizeof(Chunk) % ARENA_ALIGNMENT == 0, "blocks follow the header");
+
+Arena arena_in(Region *region, Trap *trap)
+{
+    return (Arena){.following = &region->chunks, .trap = trap};
+}
+
+void region_release(Region *region)
+{
+    while (region->chunks) {
+        Chunk *chunk = region->chunks;
+        region->chunks = chunk->next;
+        ASAN_UNPOISON_MEMORY_REGION(chunk, chunk->size);
+        munmap(chunk, chunk->size);
+    }
+}
+
+static _Noreturn void out_of_memory(const Arena *arena)
+{
+    fail(arena->trap, ERROR_MEMORY, NO_OFFSET, "out of memory");
+}
+
+static Chunk *map_chunk(const Arena *arena, size_t needed, size_t previous_size)
+{
+    size_t size = previous_size < LARGEST_CHUNK / 2 ? 2 * previous_size : LARGEST_CHUNK;
+    if (size < needed)
+        size = (needed | (SMALLEST_CHUNK - 1)) + 1;
+    Chunk *chunk = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (chunk == MAP_FAILED)
+        out_of_memory(arena);
+    if (size >= HUGE_PAGE)
+        madvise(chunk, size, MADV_HUGEPAGE); /* page faults are a large part of a run */
+    chunk->size = size;
+    return chunk;
+}
+
+void arena_grow(Arena *arena, size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
+        out_of_memory(arena);
+    size_t needed = sizeof(Chunk) + bytes + ARENA_ALIGNMENT;
+
+    /* Chunks past the current one are free: a scratch copy has left them behind. */
+    Chunk **link = arena->following;
+    while (*link && (*link)->size < needed)
+        link = &(*link)->next;
+    Chunk *chunk = *link;
+    if (chunk) {
+        *link = chunk->next;
+    } else {
+        const Chunk *current = arena->next ? (const Chunk *)arena->following : NULL;
+        chunk = map_chunk(arena, needed, current ? current->size : SMALLEST_CHUNK / 2);
+    }
+    chunk->next = *arena->following;
+    *arena->following = chunk;
+    arena->following = &chunk->next;
+    arena->next = (char *)(chunk + 1);
+    arena->room = chunk->size - sizeof(Chunk);
+}

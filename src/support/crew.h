@@ -1,0 +1,41 @@
+/* The threads that work on one module, each with memory of its own. */
+#ifndef IRF_SUPPORT_CREW_H
+#define IRF_SUPPORT_CREW_H
+
+#include "support/arena.h"
+
+typedef struct {
+    _Alignas(64) Arena keep; /* lives as long as the crew */
+    Arena work;    /* a job copies this for what must last while it deals with one function */
+    Arena scratch; /* passed by value */
+    Trap trap;
+    uint32_t index;
+    Region regions[3];
+} Worker;
+
+typedef struct {
+    Worker *workers; /* the first one is the calling thread */
+    uint32_t count;
+} Crew;
+
+/* `threads` of 0 means one for each core. False if memory runs out. */
+bool crew_init(Crew *crew, uint32_t threads);
+void crew_release(Crew *crew);
+
+typedef void CrewJob(void *context, uint32_t item, Worker *worker);
+
+/* Runs `job` on each item below `count`; items are started in order. The caller must be inside a
+ * `trap_run` of the first worker. If jobs fail, that trap gets the error of the earliest item, so
+ * the error does not depend on the number of threads. */
+void crew_run(Crew *crew, uint32_t count, CrewJob *job, void *context);
+
+/* Item i must wait for the items `before[first[i]]` to `before[first[i + 1] - 1]`, all below i. */
+typedef struct {
+    const uint32_t *first, *before;
+} Prerequisites;
+
+/* As `crew_run`, but an item starts only when its prerequisites are done. */
+void crew_run_after(Crew *crew, uint32_t count, Prerequisites prerequisites, CrewJob *job,
+                    void *context);
+
+#endif
