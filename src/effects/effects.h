@@ -1,0 +1,90 @@
+/* What each instruction of one function may do besides computing its result. For a call that is
+ * what the call site and the callee's summary leave open. One pass to build; queries are O(1). */
+#ifndef IRF_EFFECTS_EFFECTS_H
+#define IRF_EFFECTS_EFFECTS_H
+
+#include "effects/summaries.h"
+#include "reason/trace.h"
+
+typedef enum {
+    MAY_STOP = 1 << 0,   /* neither hand on control nor unwind: exit, spin, `longjmp` */
+    MAY_UNWIND = 1 << 1, /* to the caller; an `invoke`, to its unwind successor */
+    MAY_FREE = 1 << 2,
+    MAY_SYNC = 1 << 3, /* with another thread, which may then free or write anything */
+    MAY_READ = 1 << 4,
+    MAY_WRITE = 1 << 5,
+    MAY_PROGRESS = 1 << 6,     /* do what `mustprogress` counts: volatile, atomics, I/O, or stop */
+    MAY_RETURN_TWICE = 1 << 7, /* `setjmp` and its kin */
+} Effect;
+
+typedef struct {
+    const AttrList *callee; /* what the call may assume of its callee; `no_attr_list` if nothing */
+    uint64_t flags;         /* the function attributes of call site and callee together */
+    uint16_t memory;        /* the accesses that it may make, as MEMORY_AT bits */
+    bool is_library;        /* `callee` is the summary's `as_library` */
+} CallEffects;
+
+typedef struct {
+    const Function *function;
+    const Summaries *summaries;
+    const uint8_t *of_value;  /* Effect bits, for values below `instruction_end` */
+    const uint8_t *of_block;  /* of all the instructions of a block together */
+    const CallEffects *calls; /* indexed like the function's `calls` */
+    uint8_t of_function;      /* of all blocks together, unreachable ones included */
+} Effects;
+
+/* Summaries are read now; later changes to them do not show. */
+const Effects *effects_new(const Function *function, const Summaries *summaries, Arena *arena);
+
+/* May the instruction have any of the effects in `mask`? */
+static inline bool effects_may(const Effects *effects, ValueId instruction, unsigned mask)
+{
+    assert(instruction.index < effects->function->instruction_end);
+    return (effects->of_value[instruction.index] & mask) != 0;
+}
+
+/* May control fail to reach the next instruction, or a successor of this terminator? An `invoke`
+ * that unwinds does reach one. `ret` and `unreachable` have no effects: they have no successors. */
+static inline bool effects_may_not_continue(const Effects *effects, ValueId instruction)
+{
+    bool is_invoke = value_at(effects->function, instruction)->op == OP_INVOKE;
+    return effects_may(effects, instruction, is_invoke ? MAY_STOP : MAY_STOP | MAY_UNWIND);
+}
+
+static inline const CallEffects *effects_of_call(const Effects *effects, const Value *call)
+{
+    assert(op_is_call(call->op));
+    return &effects->calls[call->call];
+}
+
+/* The ATTR_BITs that the call site or the callee has at `position`. Cheaper than the whole set. */
+static inline uint64_t effects_call_flags(const Effects *effects, const Value *call,
+                                          Position position)
+{
+    return attrs_at(call_site(effects->function, call)->attrs, position)->flags |
+           attrs_at(effects_of_call(effects, call)->callee, position)->flags;
+}
+
+/* All that the call site and the callee say at `position`. Of a `byval` argument the callee sees a
+ * copy, so the set then says only what holds of the caller's pointer. */
+AttrSet effects_call_attrs(const Effects *effects, const Value *call, Position position);
+
+/* MEMORY_READ and MEMORY_WRITE: what the call may do through that pointer argument. */
+unsigned effects_argument_access(const Effects *effects, const Value *call, uint32_t argument);
+
+/* The CAPTURE bits that the call may capture of that pointer argument. */
+unsigned effects_argument_captures(const Effects *effects, const Value *call, uint32_t argument);
+
+/* The argument that the call is known to return, or NO_VALUE. */
+ValueId effects_returned_argument(const Effects *effects, const Value *call);
+
+/* Notes why the call has `attr` at `position`: the IR states it, the library promises it, or it
+ * was deduced for the callee, which is then cited. */
+void effects_cite_attr(const Effects *effects, const Value *call, Position position, Attr attr,
+                       Trace *trace);
+
+/* For one of MAY_STOP, MAY_UNWIND, MAY_FREE and MAY_SYNC. If the instruction may have the effect,
+ * notes that obstacle. If it is a call that cannot, notes why not. */
+void effects_explain(const Effects *effects, ValueId instruction, Effect effect, Trace *trace);
+
+#endif
