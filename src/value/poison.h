@@ -1,0 +1,36 @@
+/* Where poison and undef come from, where they go, and where they make a run undefined.
+ *
+ * A vector or aggregate counts as poison if all of it is, and as free of poison if none of it is.
+ * Tables are built on first use, in time linear in the function. With a trace, each question that
+ * is answered with yes cites the step that proves it. */
+#ifndef IRF_VALUE_POISON_H
+#define IRF_VALUE_POISON_H
+
+#include "value/values.h"
+
+/* If this operand is poison, is the result? */
+bool poison_spreads(const Function *function, const Value *user, uint32_t index);
+/* Is it undefined behaviour to run the instruction with poison as this operand? */
+bool poison_operand_is_ub(Values *values, const Value *user, uint32_t index);
+/* May the value be poison although no operand is? */
+bool poison_can_arise(Values *values, ValueId value);
+
+/* In a defined run, the value is never poison; is never undef in any bit, though it may be poison;
+ * is neither, which is what `noundef` asks. */
+bool never_poison(Values *values, ValueId value);
+bool never_undef(Values *values, ValueId value);
+bool never_undef_or_poison(Values *values, ValueId value);
+
+/* The same whenever the instruction `at` runs: earlier uses, and later ones that must run, count.
+ */
+bool never_poison_at(Values *values, ValueId value, ValueId at);
+bool never_undef_or_poison_at(Values *values, ValueId value, ValueId at);
+
+/* Each time the value is computed: if it is poison, the run has undefined behaviour. */
+bool poison_is_ub(Values *values, ValueId value);
+
+/* If `a` is poison, so is `b`, at every point that both definitions dominate. Linear in the values
+ * that the two are computed from. */
+bool poison_implies(Values *values, ValueId a, ValueId b);
+
+#endif

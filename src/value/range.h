@@ -1,0 +1,95 @@
+/* Sets of integers, as unsigned and signed bounds together, and what each operation does to them.
+ *
+ * The two pairs of bounds describe up to two intervals: one of numbers whose sign bit is clear and
+ * one of numbers whose sign bit is set. Each bound of a range is a member of it.
+ *
+ * A range describes a value unless the value is poison. So a result leaves out the operand pairs
+ * that give poison or undefined behaviour, and is empty if all do. All is pure and takes O(1). */
+#ifndef IRF_VALUE_RANGE_H
+#define IRF_VALUE_RANGE_H
+
+#include "ir/attr.h"
+#include "ir/intrinsic.h"
+#include "support/int.h"
+
+typedef struct {
+    Int umin, umax; /* empty if umin > umax */
+    SignedInt smin, smax;
+    unsigned width;
+} Range;
+
+static inline Range range_full(unsigned width)
+{
+    SignedInt largest = (SignedInt)int_mask(width - 1);
+    return (Range){0, int_mask(width), -largest - 1, largest, width};
+}
+
+static inline Range range_empty(unsigned width)
+{
+    return (Range){1, 0, 1, 0, width};
+}
+
+static inline Range range_constant(Int bits, unsigned width)
+{
+    SignedInt number = int_signed(bits, width);
+    return (Range){bits, bits, number, number, width};
+}
+
+/* Bounds are inclusive and must fit the width. Empty if `min > max`. */
+Range range_unsigned(Int min, Int max, unsigned width);
+Range range_signed(SignedInt min, SignedInt max, unsigned width);
+/* `first`, `first + 1` ... `last`, wrapping if `last < first`. */
+Range range_wrapping(Int first, Int last, unsigned width);
+
+/* The shortest wrapping interval that covers a range, which must not be empty. It is all numbers
+ * if `last + 1` is `first`, and then no attribute can state it. */
+AttrRange range_cover(Range range);
+
+static inline bool range_is_empty(Range range)
+{
+    return range.umin > range.umax;
+}
+
+static inline bool range_is_full(Range range)
+{
+    return range.umin == 0 && range.umax == int_mask(range.width) &&
+           (Int)range.smax - (Int)range.smin == range.umax;
+}
+
+static inline bool range_is_constant(Range range)
+{
+    return range.umin == range.umax;
+}
+
+static inline bool range_has(Range range, Int bits)
+{
+    SignedInt number = int_signed(bits, range.width);
+    return range.umin <= bits && bits <= range.umax && range.smin <= number && number <= range.smax;
+}
+
+static inline bool range_equal(Range a, Range b)
+{
+    return a.umin == b.umin && a.umax == b.umax && a.smin == b.smin && a.smax == b.smax;
+}
+
+Range range_union(Range a, Range b);
+Range range_intersect(Range a, Range b);
+
+/* Any operation of FORM_INT_BINARY, with its ValueFlags. */
+Range range_binary(Opcode op, unsigned flags, Range a, Range b);
+/* OP_TRUNC, OP_ZEXT or OP_SEXT, with its ValueFlags. */
+Range range_cast(Opcode op, unsigned flags, Range a, unsigned width);
+/* Minimum, maximum, `abs`, three-way comparison, bit counts and saturating arithmetic; the full
+ * range for any other. `b` is the second argument; `ctpop` ignores it. `width` is the result's. */
+Range range_intrinsic(Intrinsic intrinsic, Range a, Range b, unsigned width);
+
+/* Those of FLAG_NUW and FLAG_NSW that no pair of members breaks, for OP_ADD, OP_SUB, OP_MUL and
+ * OP_SHL. */
+unsigned range_no_wrap(Opcode op, Range a, Range b);
+
+/* Is `x predicate y` true for every x of `a` and y of `b`? */
+bool range_proves(Predicate predicate, Range a, Range b);
+/* The members x of `a` for which some y of `b` makes `x predicate y` true. */
+Range range_restrict(Predicate predicate, Range a, Range b);
+
+#endif
