@@ -75,6 +75,22 @@ static inline bool range_equal(Range a, Range b)
 Range range_union(Range a, Range b);
 Range range_intersect(Range a, Range b);
 
+/* The members whose sign bit is set, or those whose sign bit is clear. */
+static inline Range range_half(Range range, bool negative)
+{
+    unsigned width = range.width;
+    if (range_is_empty(range) || (negative ? range.smin >= 0 : range.smax < 0))
+        return range_empty(width);
+    if (negative)
+        return (Range){int_truncate((Int)range.smin, width), range.umax, range.smin,
+                       int_signed(range.umax, width), width};
+    return (Range){range.umin, (Int)range.smax, (SignedInt)range.umin, range.smax, width};
+}
+
+/* Covers both, with each bound that `next` moves pushed to the end of its half. A sequence of
+ * widenings comes to rest within six steps. */
+Range range_widen(Range previous, Range next);
+
 /* Any operation of FORM_INT_BINARY, with its ValueFlags. */
 Range range_binary(Opcode op, unsigned flags, Range a, Range b);
 /* OP_TRUNC, OP_ZEXT or OP_SEXT, with its ValueFlags. */
