@@ -1,0 +1,217 @@
+/* The container under bitcode: nested blocks of records, packed bit by bit through abbreviations.
+ *
+ * Every read is checked against the end of its block, and every count against the bits that are
+ * left, so memory follows the size of the input and never a number in it. */
+#ifndef IRF_BITCODE_STREAM_H
+#define IRF_BITCODE_STREAM_H
+
+#include <endian.h>
+
+#include "bitcode/codes.h"
+#include "support/str.h"
+#include "support/vec.h"
+
+typedef enum {
+    FIELD_LITERAL,
+    FIELD_FIXED,
+    FIELD_VBR,
+    FIELD_ARRAY,
+    FIELD_CHAR6,
+    FIELD_BLOB
+} FieldKind;
+
+/* One formula reads literals, fixed fields and the first chunk of a VBR field. */
+typedef struct {
+    uint64_t literal;
+    uint32_t payload; /* the bits of a chunk that hold the value */
+    uint32_t more;    /* the bit that says that another chunk follows */
+    uint8_t kind, width;
+} Field;
+
+typedef struct {
+    Field code, element;
+    uint8_t tail; /* FIELD_ARRAY of `element`, FIELD_BLOB, or 0 */
+    bool has_char6;
+    uint32_t field_count;
+    Field fields[];
+} Abbrev;
+
+typedef VEC(const Abbrev *) AbbrevList;
+
+/* The abbreviations that each kind of block starts with. */
+typedef struct {
+    AbbrevList by_block[BLOCK_ID_COUNT];
+} BlockInfo;
+
+/* Positions count bits from the start of the input. */
+typedef struct {
+    const uint8_t *bytes;
+    uint64_t at, end;
+    Trap *trap;
+} BitCursor;
+
+/* Where the contents of a block lie. It starts and ends at a multiple of 32 bits. */
+typedef struct {
+    uint64_t start, end; /* `end` is 0 for a block that the input lacks */
+    uint32_t id, id_width;
+} Extent;
+
+/* A position inside one block. */
+typedef struct {
+    BitCursor bits;
+    uint32_t id_width;
+    AbbrevList abbrevs;
+    Arena *arena; /* for the abbreviations that the block defines */
+} Stream;
+
+typedef enum { ENTRY_END, ENTRY_BLOCK_START, ENTRY_ABBREV, ENTRY_RECORD } EntryKind;
+
+typedef struct {
+    EntryKind kind;
+    uint32_t code, abbrev_id; /* of a record */
+    uint64_t start;
+    const Abbrev *abbrev; /* null for a record without one */
+} Entry;
+
+/* The fields of a record after its code. One record serves many reads. */
+typedef struct {
+    uint64_t *items;
+    uint32_t count, capacity;
+    Str blob;
+    Arena *arena;
+} Record;
+
+extern const char char6_alphabet[64];
+
+__attribute__((cold)) _Noreturn void damaged(Trap *trap, uint64_t bit, const char *what);
+
+static inline uint32_t word_at(const void *bytes)
+{
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return le32toh(word);
+}
+
+enum { PEEKED_BITS = 57 };
+
+/* The next PEEKED_BITS bits or more. The input's padding makes the wide load safe. */
+static inline uint64_t bits_peek(const BitCursor *bits)
+{
+    if (bits->at > bits->end)
+        damaged(bits->trap, bits->end, "a record runs past the end of its block");
+    uint64_t word;
+    memcpy(&word, bits->bytes + bits->at / 8, sizeof word);
+    return le64toh(word) >> bits->at % 8;
+}
+
+/* Up to 32 bits. */
+static inline uint32_t bits_fixed(BitCursor *bits, unsigned width)
+{
+    uint64_t word = bits_peek(bits);
+    bits->at += width;
+    return (uint32_t)(word & (((uint64_t)1 << width) - 1));
+}
+
+/* The chunks after the first of a VBR field, whose payload was `value`. */
+static inline uint64_t bits_later_chunks(BitCursor *bits, unsigned width, uint64_t value)
+{
+    uint64_t more = (uint64_t)1 << (width - 1), chunk;
+    unsigned shift = 0;
+    do {
+        shift += width - 1;
+        if (shift >= 64)
+            damaged(bits->trap, bits->at, "a number has more than 64 bits");
+        chunk = bits_peek(bits);
+        bits->at += width;
+        value |= (chunk & (more - 1)) << shift;
+    } while (chunk & more);
+    return value;
+}
+
+static inline uint64_t bits_vbr(BitCursor *bits, unsigned width)
+{
+    uint64_t more = (uint64_t)1 << (width - 1), chunk = bits_peek(bits);
+    bits->at += width;
+    return chunk & more ? bits_later_chunks(bits, width, chunk & (more - 1)) : chunk & (more - 1);
+}
+
+/* A char6 field gives its six bits. */
+static inline uint64_t bits_field(BitCursor *bits, const Field *field)
+{
+    uint64_t chunk = bits_peek(bits), value = (chunk & field->payload) | field->literal;
+    bits->at += field->width;
+    return chunk & field->more ? bits_later_chunks(bits, field->width, value) : value;
+}
+
+Stream stream_open(Str input, Extent block, const BlockInfo *info, Arena *arena);
+
+/* For `stream_step` only. */
+void stream_define_abbrev(Stream *stream);
+
+/* The head of the next entry. A record must then be read or skipped, and a block passed. */
+static inline Entry stream_step(Stream *stream)
+{
+    Entry entry = {.kind = ENTRY_RECORD, .start = stream->bits.at};
+    entry.abbrev_id = bits_fixed(&stream->bits, stream->id_width);
+    uint64_t code = 0;
+    if (entry.abbrev_id - ID_FIRST_ABBREV < stream->abbrevs.count) {
+        entry.abbrev = stream->abbrevs.items[entry.abbrev_id - ID_FIRST_ABBREV];
+        code = bits_field(&stream->bits, &entry.abbrev->code);
+    } else if (entry.abbrev_id == ID_UNABBREVIATED) {
+        code = bits_vbr(&stream->bits, 6);
+    } else if (entry.abbrev_id < ID_UNABBREVIATED) {
+        entry.kind = (EntryKind)entry.abbrev_id;
+        if (entry.kind == ENTRY_ABBREV)
+            stream_define_abbrev(stream);
+    } else {
+        damaged(stream->bits.trap, entry.start,
+                "a record uses an abbreviation that is not defined");
+    }
+    entry.code = (uint32_t)code;
+    return entry;
+}
+
+/* After ENTRY_BLOCK_START: moves past the whole block, and says where it was. */
+Extent stream_pass_block(Stream *stream);
+void stream_read(Stream *stream, const Abbrev *abbrev, Record *record);
+void stream_skip(Stream *stream, const Abbrev *abbrev);
+
+/* The head of the next record, past any inner blocks. False at the end of the block. */
+static inline bool stream_next(Stream *stream, Entry *entry)
+{
+    while ((*entry = stream_step(stream)).kind != ENTRY_RECORD) {
+        if (entry->kind == ENTRY_END)
+            return false;
+        if (entry->kind == ENTRY_BLOCK_START)
+            stream_pass_block(stream);
+    }
+    return true;
+}
+
+/* The same, and reads the record. */
+bool stream_next_record(Stream *stream, Entry *entry, Record *record);
+
+/* Adds what a BLOCK_INFO block defines, in the stream's arena. */
+void stream_read_block_info(Stream stream, BlockInfo *info);
+
+/* 0 past the end: releases add fields to records, and 0 is what older ones meant. */
+static inline uint64_t record_field(const Record *record, uint32_t index)
+{
+    return index < record->count ? record->items[index] : 0;
+}
+
+/* The fields from `first` up to `end`, one byte each. */
+Str record_text(const Record *record, uint32_t first, uint32_t end, Arena *arena);
+
+/* Signed numbers are stored with the sign in the lowest bit. "-0" is the smallest number. */
+static inline uint64_t signed_of_field(uint64_t field)
+{
+    return field == 1 ? (uint64_t)1 << 63 : field & 1 ? -(field >> 1) : field >> 1;
+}
+
+static inline uint64_t field_of_signed(uint64_t number)
+{
+    return number >> 63 ? -number << 1 | 1 : number << 1;
+}
+
+#endif
