@@ -1,0 +1,45 @@
+/* Where things stand in the user's source, from debug information. Each question decodes a few
+ * metadata nodes. Functions here are the ones that were read, not promoted copies. */
+#ifndef IRF_EXPLAIN_SOURCE_H
+#define IRF_EXPLAIN_SOURCE_H
+
+#include "cfg/flow.h"
+#include "ir/module.h"
+
+typedef struct {
+    Str file, directory; /* as the compiler was given it, and where that ran */
+    uint32_t line;       /* 0 if the place is not known */
+    uint32_t column;     /* 0 if only the line is */
+    MetaId scope;
+    MetaId inlined_at; /* the call through which this code came into the function, or NO_META */
+} Place;
+
+#define NO_PLACE ((Place){.scope = NO_META, .inlined_at = NO_META})
+
+/* For an argument, the place of its function. Strings may come from `arena`. */
+Place place_of_value(const Function *function, ValueId value, Arena *arena);
+Place place_of_loop(const Function *function, const Flow *flow, LoopId loop, Arena *arena);
+Place place_of_function(const Function *function, Arena *arena);
+
+/* `file:line`, with control characters made harmless. */
+void put_place(Buffer *out, Place place);
+
+/* `a.c:41`, as a user names a line. */
+typedef struct {
+    Str file;
+    uint32_t line;
+} SourceLine;
+
+bool source_line_parse(Str text, SourceLine *line);
+/* The file may be given by its last components alone. */
+bool place_is_on(Place place, SourceLine line);
+
+/* `scan()` or `Json::parse()`: demangled, without parameters or template arguments. */
+void put_function_words(Buffer *out, const Function *function, Arena scratch);
+/* The same for the function in whose source the place lies, which may have been inlined. */
+void put_function_words_at(Buffer *out, const Function *function, Place place, Arena scratch);
+
+/* Text from the input, with each control character and each byte that is not UTF-8 as `?`. */
+void put_printable(Buffer *out, Str text);
+
+#endif

@@ -1,0 +1,42 @@
+/* Values, counts and rules in a programmer's words. Without debug information, IR names stand in.
+ * The variable names of a function are read once, at the first question that needs them. */
+#ifndef IRF_EXPLAIN_WORDS_H
+#define IRF_EXPLAIN_WORDS_H
+
+#include "explain/source.h"
+#include "solve/solve.h"
+
+/* Speaks of one function. Values are those of `body.function`. */
+typedef struct {
+    Body body;
+    const Flow *flow;
+    Arena *arena; /* it may be that of the buffers that are written to */
+    const Str *variables, *slots;
+} Words;
+
+Words words_of(const Solution *solution, FunctionId function, Arena *arena);
+
+Place words_place(Words *words, ValueId value);
+
+/* `n`, `*p`, `strlen(s)`, `42`; failing those, `%12`. */
+void put_value_words(Buffer *out, Words *words, ValueId value);
+/* `the call to log() at a.c:12`, `the load at a.c:7`, `the parameter n`. */
+void put_site_words(Buffer *out, Words *words, ValueId value);
+/* `the loop at a.c:41`, or `the loop %for.cond`. */
+void put_loop_words(Buffer *out, Words *words, BlockId header);
+/* `the parameter p`, `the result`, `argument 2 of the call to log() at a.c:12`. For AT_FUNCTION,
+ * the function or the call. `call` is NO_VALUE for the function's own positions. */
+void put_position_words(Buffer *out, Words *words, ValueId call, Position position);
+
+/* A rule's wording or remedy, with `site` in place of each `{}`. */
+void put_wording(Buffer *out, Words *words, const char *wording, ValueId site);
+/* `the call to log() at a.c:12 may not return`, for a loop that has no bound. */
+void put_loop_obstacle(Buffer *out, Words *words, const LoopFacts *loop);
+
+/* `max(n, 0) - 1`, in the notation of C. */
+void put_formula_words(Buffer *out, Words *words, const Formula *formula);
+/* How often the body runs each time the loop is entered: `runs 8 times`, `runs max(n, 0) times, at
+ * most 64`, `runs at most 10 times`, `ends, but has no known bound` or `has no known bound`. */
+void put_runs_words(Buffer *out, Words *words, const LoopFacts *loop);
+
+#endif

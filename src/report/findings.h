@@ -1,0 +1,16 @@
+/* What `lint` found: as a compiler's warnings, as JSON, and as SARIF 2.1.0. `file` names the
+ * module, and stands in where there is no debug information. */
+#ifndef IRF_REPORT_FINDINGS_H
+#define IRF_REPORT_FINDINGS_H
+
+#include "explain/lint.h"
+#include "report/json.h"
+
+void report_findings_text(Buffer *out, const Module *module, Str file, Findings findings);
+/* The elements of an array. */
+void report_findings_json(Json *json, const Module *module, Findings findings);
+/* A whole log, on one line. */
+void report_findings_sarif(Json *json, const Module *module, Str file, Findings findings,
+                           const char *version);
+
+#endif
