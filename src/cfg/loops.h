@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     const Loop *loops;
     uint32_t count;
-    const LoopId *innermost; /* by BlockId; null if there is no loop */
+    const LoopId *innermost; /* by BlockId, unless there is no loop */
     bool has_irreducible;    /* anywhere in the function */
 } LoopForest;
 

@@ -22,9 +22,12 @@ typedef struct {
     Bitset counted;
     Arena *arena;
     Trace *trace;
-    const uint32_t *segment_ends;
-    const struct ForwardTree *forward;
+
+    /* Built on demand. */
+    const ValueId *segment_ends; /* by instruction, in blocks of several segments */
     const uint8_t *loop_effects;
+    const struct ForwardTree *forward;
+    struct ContextWalk *walk;
 } Context;
 
 /* `counted` holds each LoopId whose TOPIC_LOOP_ENDS is proved, and must not change; its words may
@@ -54,11 +57,11 @@ bool context_starts_every_round(Context *context, LoopId loop, ValueId b);
  * which only the last may fail to hand on control. This is the last one of the segment of `a`. */
 ValueId context_segment_end(Context *context, ValueId a);
 
-/* The first block that is sure to be entered once the terminator of `block` starts, or NO_BLOCK.
- * Following it never leads in a circle. */
+/* The first block that is sure to be entered once the terminator of `block` starts, or NO_BLOCK. */
 BlockId context_next_block(Context *context, BlockId block);
 
-/* The parent of `a` in that tree: the next instruction that is sure to start, or NO_VALUE. */
+/* The parent of `a` in that tree: the next instruction that is sure to start, or NO_VALUE.
+ * Following it never leads in a circle. */
 ValueId context_next(Context *context, ValueId a);
 
 /* The Effect bits of all the instructions of a loop together. */
@@ -69,7 +72,10 @@ unsigned context_loop_effects(Context *context, LoopId loop);
  * loop or a call may still keep it from reaching an exit. */
 Rule context_loop_ends(Context *context, LoopId loop);
 
-/* Notes that reason, or the obstacle. */
+/* Does the function or the loop's own metadata say `mustprogress`? */
+bool context_loop_must_progress(const Context *context, LoopId loop);
+
+/* Notes why the loop ends, or the obstacle. */
 void context_explain_loop(Context *context, LoopId loop);
 
 /* Concludes TOPIC_RUNS for `a` and `b`, or gives it up, and cites it. For `context_cite` only. */
