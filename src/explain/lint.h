@@ -3,8 +3,8 @@
 #ifndef IRF_EXPLAIN_LINT_H
 #define IRF_EXPLAIN_LINT_H
 
-#include "explain/source.h"
 #include "solve/solve.h"
+#include "source/place.h"
 
 /* Columns: name, identifier, description. */
 // clang-format off

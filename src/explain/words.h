@@ -3,8 +3,8 @@
 #ifndef IRF_EXPLAIN_WORDS_H
 #define IRF_EXPLAIN_WORDS_H
 
-#include "explain/source.h"
 #include "solve/solve.h"
+#include "source/place.h"
 
 /* Speaks of one function. Values are those of `body.function`. */
 typedef struct {
@@ -28,7 +28,7 @@ void put_loop_words(Buffer *out, Words *words, BlockId header);
  * the function or the call. `call` is NO_VALUE for the function's own positions. */
 void put_position_words(Buffer *out, Words *words, ValueId call, Position position);
 
-/* A rule's wording or remedy, with `site` in place of each `{}`. */
+/* A rule's wording or remedy, with its placeholders filled in from `site`. */
 void put_wording(Buffer *out, Words *words, const char *wording, ValueId site);
 /* `the call to log() at a.c:12 may not return`, for a loop that has no bound. */
 void put_loop_obstacle(Buffer *out, Words *words, const LoopFacts *loop);

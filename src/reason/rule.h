@@ -14,7 +14,9 @@ typedef enum {
 
 /* A row is RULE(NAME, basis, wording) or BLOCKED(NAME, wording, remedy). The wording is a clause
  * about the note's site, for which `{}` stands: "{} may not return" is shown as "the call to log()
- * at a.c:12 may not return". A remedy says what would remove the obstacle, or is empty. */
+ * at a.c:12 may not return". `{value}` is the site's name alone, `{loop}` is "the loop at a.c:9"
+ * for the loop that holds it, and `{function}` its function. A remedy says what would remove the
+ * obstacle, or is empty. */
 typedef enum {
     NO_RULE,
 #define RULE(name, ...) RULE_##name,

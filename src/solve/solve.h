@@ -15,8 +15,9 @@ typedef struct {
     const Formula *exact; /* the backedge-taken count; null if it has no closed form */
     Int max;              /* a bound on that count, if `bounded` */
     bool bounded, ends;
-    uint8_t rests_on; /* as in LoopCount */
-    Rule obstacle;    /* why there is no bound */
+    bool bounded_by_first_exit; /* the first exiting block alone gives `max` */
+    uint8_t rests_on;           /* as in LoopCount */
+    Rule obstacle;              /* why there is no bound */
     ValueId obstacle_site;
 } LoopFacts;
 

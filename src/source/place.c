@@ -1,7 +1,7 @@
-#include "explain/source.h"
+#include "source/place.h"
 
-#include "explain/demangle.h"
 #include "ir/name.h"
+#include "source/demangle.h"
 #include "support/utf8.h"
 
 /* Metadata is not verified, so a chain of scopes may be a circle. */
@@ -151,29 +151,34 @@ bool place_is_on(Place place, SourceLine line)
            path_ends_with(place.directory, (Str){given.bytes, given.length - known.length - 1});
 }
 
-static void put_symbol_words(Buffer *out, Str symbol, Arena scratch)
+static void put_symbol_words(Buffer *out, Str symbol, Arena *arena)
 {
-    Demangled name = demangle(symbol, scratch);
+    Demangled name = demangle(symbol, *arena);
     put_printable(out, name.length ? (Str){name.bytes, name.length} : symbol);
+}
+
+void put_global_words(Buffer *out, const Global *global, Arena *arena)
+{
+    put_symbol_words(out, name_raw(global->name, arena), arena);
+}
+
+void put_function_words(Buffer *out, const Function *function, Arena *arena)
+{
+    put_global_words(out, function_global(function), arena);
     put(out, "()");
 }
 
-void put_function_words(Buffer *out, const Function *function, Arena scratch)
-{
-    Str symbol = name_raw(function_global(function)->name, &scratch);
-    put_symbol_words(out, symbol, scratch);
-}
-
-void put_function_words_at(Buffer *out, const Function *function, Place place, Arena scratch)
+void put_function_words_at(Buffer *out, const Function *function, Place place, Arena *arena)
 {
     MetaNode scope = {.scope = id_exists(place.inlined_at) ? place.scope : NO_META};
-    for (int i = 0; i < MOST_SCOPES && read_node(function->module, scope.scope, &scope, &scratch);
+    for (int i = 0; i < MOST_SCOPES && read_node(function->module, scope.scope, &scope, arena);
          i++) {
         if (scope.kind == META_SUBPROGRAM) {
             put_symbol_words(out, scope.linkage_name.length ? scope.linkage_name : scope.name,
-                             scratch);
+                             arena);
+            put(out, "()");
             return;
         }
     }
-    put_function_words(out, function, scratch);
+    put_function_words(out, function, arena);
 }

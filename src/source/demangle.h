@@ -1,6 +1,6 @@
 /* The name behind a C++ or Rust symbol, by libiberty. */
-#ifndef IRF_EXPLAIN_DEMANGLE_H
-#define IRF_EXPLAIN_DEMANGLE_H
+#ifndef IRF_SOURCE_DEMANGLE_H
+#define IRF_SOURCE_DEMANGLE_H
 
 #include "support/str.h"
 

@@ -1,4 +1,4 @@
-#include "explain/demangle.h"
+#include "source/demangle.h"
 
 #define HAVE_DECL_BASENAME 1 /* or libiberty declares its own */
 #include <libiberty/demangle.h>

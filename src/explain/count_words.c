@@ -1,0 +1,261 @@
+/* Formulas in the notation of C, and how often the body of a loop runs. */
+#include "explain/words.h"
+
+typedef struct {
+    Buffer *out;
+    Words *words;
+    const Formula *formula;
+} Writer;
+
+typedef enum { IN_ARGUMENT, IN_SUM, IN_PRODUCT, IN_DIVISOR } Setting;
+
+static void put_node(Writer *writer, const FormulaNode *node, Setting setting);
+
+static const FormulaNode *part(const Writer *writer, const FormulaNode *node, uint32_t index)
+{
+    return formula_operand(writer->formula, node, index);
+}
+
+/* To widen a number does not change it, as C programmers read it. */
+static const FormulaNode *unwidened(const Writer *writer, const FormulaNode *node)
+{
+    while (node->kind == EXPR_ZEXT || node->kind == EXPR_SEXT)
+        node = part(writer, node, 0);
+    return node;
+}
+
+/* The constant of a sum or product stands first; `neutral` if it has none. */
+static SignedInt leading_constant(const Writer *writer, const FormulaNode *node, SignedInt neutral)
+{
+    const FormulaNode *first = part(writer, node, 0);
+    return first->kind == EXPR_CONSTANT ? int_signed(first->constant, first->width) : neutral;
+}
+
+static bool is_negated(const Writer *writer, const FormulaNode *node)
+{
+    return node->kind == EXPR_MUL && leading_constant(writer, node, 1) < 0;
+}
+
+static Int magnitude(SignedInt number)
+{
+    return number < 0 ? -(Int)number : (Int)number;
+}
+
+/* Without its sign. */
+static void put_product(Writer *writer, const FormulaNode *node)
+{
+    Int factor = magnitude(leading_constant(writer, node, 1));
+    const char *separator = "";
+    if (factor != 1) {
+        put_unsigned(writer->out, factor);
+        separator = " * ";
+    }
+    for (uint32_t i = part(writer, node, 0)->kind == EXPR_CONSTANT; i < node->operand_count; i++) {
+        put(writer->out, separator);
+        put_node(writer, part(writer, node, i), IN_PRODUCT);
+        separator = " * ";
+    }
+}
+
+/* Returns how many it wrote, added to `written`. */
+static uint32_t put_terms(Writer *writer, const FormulaNode *sum, bool negated, uint32_t written)
+{
+    for (uint32_t i = 0; i < sum->operand_count; i++) {
+        const FormulaNode *term = part(writer, sum, i);
+        if (term->kind == EXPR_CONSTANT || is_negated(writer, term) != negated)
+            continue;
+        put(writer->out, written++ ? negated ? " - " : " + " : negated ? "-" : "");
+        if (negated)
+            put_product(writer, term);
+        else
+            put_node(writer, term, IN_SUM);
+    }
+    return written;
+}
+
+/* What is added, then what is taken away, then the constant: `n - i - 1`, but `8 - i`. */
+static void put_sum(Writer *writer, const FormulaNode *sum, Int extra)
+{
+    Int bits = int_truncate((Int)leading_constant(writer, sum, 0) + extra, sum->width);
+    SignedInt constant = int_signed(bits, sum->width);
+    uint32_t written = put_terms(writer, sum, false, 0);
+    if (!written && constant > 0) {
+        put_signed(writer->out, constant);
+        constant = 0;
+        written = 1;
+    }
+    put_terms(writer, sum, true, written);
+    if (constant) {
+        put(writer->out, constant < 0 ? " - " : " + ");
+        put_unsigned(writer->out, magnitude(constant));
+    }
+}
+
+/* Constants come last, as people write them. */
+static void put_extreme(Writer *writer, const FormulaNode *node)
+{
+    put(writer->out, node->kind == EXPR_UMAX || node->kind == EXPR_SMAX ? "max(" : "min(");
+    bool is_signed = node->kind == EXPR_SMAX || node->kind == EXPR_SMIN;
+    uint32_t start = part(writer, node, 0)->kind == EXPR_CONSTANT;
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        const FormulaNode *next = part(writer, node, (start + i) % node->operand_count);
+        put(writer->out, i ? ", " : "");
+        if (next->kind == EXPR_CONSTANT && !is_signed)
+            put_unsigned(writer->out, next->constant);
+        else
+            put_node(writer, next, IN_ARGUMENT);
+    }
+    put_char(writer->out, ')');
+}
+
+/* By the name of its counter, or else by the round, from 0, that its loop is in. */
+static void put_recurrence(Writer *writer, const FormulaNode *node)
+{
+    if (id_exists(node->phi)) {
+        put_value_words(writer->out, writer->words, node->phi);
+        return;
+    }
+    put_char(writer->out, '(');
+    put_node(writer, part(writer, node, 0), IN_ARGUMENT);
+    for (uint32_t i = 1; i < node->operand_count; i++) {
+        put(writer->out, i == 1 ? ", stepping by " : ", itself stepping by ");
+        put_node(writer, part(writer, node, i), IN_ARGUMENT);
+    }
+    put(writer->out, " in ");
+    put_loop_words(writer->out, writer->words, node->header);
+    put_char(writer->out, ')');
+}
+
+static void put_operation(Writer *writer, const FormulaNode *node)
+{
+    if (node->kind == EXPR_ADD) {
+        put_sum(writer, node, 0);
+    } else if (node->kind == EXPR_MUL) {
+        put(writer->out, is_negated(writer, node) ? "-" : "");
+        put_product(writer, node);
+    } else {
+        const FormulaNode *dividend = unwidened(writer, part(writer, node, 0));
+        put_node(writer, dividend, dividend->kind == EXPR_ADD ? IN_PRODUCT : IN_SUM);
+        put(writer->out, " / ");
+        put_node(writer, part(writer, node, 1), IN_DIVISOR);
+    }
+}
+
+/* Formulas have a fixed greatest depth, so this recursion is bounded. */
+static void put_node(Writer *writer, const FormulaNode *node, Setting setting)
+{
+    node = unwidened(writer, node);
+    if (node->kind == EXPR_CONSTANT) {
+        put_signed(writer->out, int_signed(node->constant, node->width));
+    } else if (node->kind == EXPR_VALUE) {
+        put_value_words(writer->out, writer->words, node->value);
+    } else if (node->kind == EXPR_TRUNC) {
+        put_format(writer->out, "(i%u)", node->width);
+        put_node(writer, part(writer, node, 0), IN_DIVISOR);
+    } else if (node->kind == EXPR_RECURRENCE) {
+        put_recurrence(writer, node);
+    } else if (node->kind >= EXPR_UMAX) {
+        put_extreme(writer, node);
+    } else {
+        bool is_loose = setting >= (node->kind == EXPR_MUL ? IN_DIVISOR : IN_PRODUCT);
+        put(writer->out, is_loose ? "(" : "");
+        put_operation(writer, node);
+        put(writer->out, is_loose ? ")" : "");
+    }
+}
+
+void put_formula_words(Buffer *out, Words *words, const Formula *formula)
+{
+    put_node(&(Writer){out, words, formula}, formula_root(formula), IN_ARGUMENT);
+}
+
+static void put_formula_plus_one(Writer *writer)
+{
+    const FormulaNode *root = unwidened(writer, formula_root(writer->formula));
+    if (root->kind == EXPR_ADD) {
+        put_sum(writer, root, 1);
+    } else {
+        put_node(writer, root, IN_SUM);
+        put(writer->out, " + 1");
+    }
+}
+
+static bool does_work(const Function *function, BlockId id, bool counting_arithmetic)
+{
+    const Block *block = block_at(function, id);
+    for (ValueId at = {block->first}; at.index + 1 < block->end; at.index++) {
+        const Value *value = value_at(function, at);
+        if (value->op == OP_STORE || (counting_arithmetic && value->op != OP_PHI))
+            return true;
+    }
+    return false;
+}
+
+/* As in `while (test) body`: the first exit comes before any store, and there is work after it.
+ * Then the body runs once for each backedge, and otherwise once more. */
+static bool is_tested_first(const Words *words, const Loop *loop)
+{
+    if (loop->exit_count == 0)
+        return false;
+    const Function *function = words->body.function;
+    BlockId test = loop->exits[0].from;
+    if (!dom_dominates(&words->flow->dom, test, loop->round_end))
+        return false;
+    uint32_t i = 0;
+    do {
+        if (does_work(function, loop->blocks.items[i], false))
+            return false;
+    } while (!id_equal(loop->blocks.items[i++], test));
+    for (; i < loop->blocks.count; i++)
+        if (does_work(function, loop->blocks.items[i], true))
+            return true;
+    return false;
+}
+
+static bool has_one_exiting_block(const Loop *loop)
+{
+    return id_equal(loop->exits[0].from, loop->exits[loop->exit_count - 1].from);
+}
+
+/* True if the number is 1. */
+static bool put_number(Buffer *out, Int backedges, bool plus_one)
+{
+    if (plus_one && backedges == int_mask(INT_MAX_WIDTH))
+        put(out, "2^128");
+    else
+        put_unsigned(out, backedges + plus_one);
+    return backedges + plus_one == 1;
+}
+
+void put_runs_words(Buffer *out, Words *words, const LoopFacts *facts)
+{
+    const Loop *loop = loop_at(&words->flow->loops, loop_of(&words->flow->loops, facts->header));
+    bool tested_first = is_tested_first(words, loop);
+    bool only_tested_first = tested_first && has_one_exiting_block(loop);
+    /* A round that leaves by a later exit has entered the body. */
+    bool max_plus_one = !only_tested_first && !(tested_first && facts->bounded_by_first_exit);
+    /* With a test first and another exit later, the count of backedges does not say which it was.
+     */
+    const Formula *exact = only_tested_first || !tested_first ? facts->exact : NULL;
+    Int count;
+    if (formula_as_constant(exact, &count)) {
+        put(out, "runs ");
+        put(out, put_number(out, count, !tested_first) ? " time" : " times");
+    } else if (exact) {
+        put(out, "runs ");
+        if (tested_first)
+            put_formula_words(out, words, exact);
+        else
+            put_formula_plus_one(&(Writer){out, words, exact});
+        put(out, " times");
+        if (facts->bounded) {
+            put(out, ", at most ");
+            put_number(out, facts->max, max_plus_one);
+        }
+    } else if (facts->bounded) {
+        put(out, "runs at most ");
+        put(out, put_number(out, facts->max, max_plus_one) ? " time" : " times");
+    } else {
+        put(out, facts->ends ? "ends, but has no known bound" : "has no known bound");
+    }
+}
