@@ -20,6 +20,12 @@ BlockList forward_successors(const Context *context, BlockId block)
     return successors;
 }
 
+static Opcode terminator_op(const Cuts *cuts, BlockId block)
+{
+    const Function *function = cuts->context->function;
+    return value_at(function, block_terminator(function, block))->op;
+}
+
 /* A loop that may spin needs an edge to the exit somewhere on every round. Little is sure to run
  * after an exit test anyway, so that is the best place: the body then leads back to the header. */
 static void cut_loop(Cuts *cuts, LoopId id)
@@ -28,10 +34,9 @@ static void cut_loop(Cuts *cuts, LoopId id)
     const Loop *loop = loop_at(&flow->loops, id);
     for (uint32_t i = loop->exit_count; i-- > 0;) {
         BlockId test = loop->exits[i].from;
-        const Function *function = cuts->context->function;
         if (id_equal(loop_of(&flow->loops, test), id) && flow_on_every_round(flow, id, test) &&
-            value_at(function, block_terminator(function, test))->op != OP_INVOKE &&
-            block_at(function, loop->exits[i].to)->successor_count > 0) {
+            terminator_op(cuts, test) != OP_INVOKE &&
+            terminator_op(cuts, loop->exits[i].to) != OP_UNREACHABLE) {
             bitset_add(cuts->leads_out, test.index);
             return;
         }
