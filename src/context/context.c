@@ -32,6 +32,16 @@ static const ValueId *find_segment_ends(const Context *context)
     return ends;
 }
 
+void context_build_all(Context *context)
+{
+    if (!context->segment_ends)
+        context->segment_ends = find_segment_ends(context);
+    if (!context->forward)
+        context->forward = forward_build(context);
+    if (context->flow->loops.count)
+        context_loop_effects(context, (LoopId){0});
+}
+
 /* An argument or a constant stands for the first instruction. */
 static ValueId start_of(const Context *context, ValueId a)
 {

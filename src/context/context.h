@@ -35,6 +35,9 @@ typedef struct {
 Context *context_new(const Function *function, const Flow *flow, const Effects *effects,
                      Bitset counted, Arena *arena, Trace *trace);
 
+/* Builds every lazy table now, so that questions take nothing more from the arena. */
+void context_build_all(Context *context);
+
 /* Whenever instruction `a` starts, has `b` run in this call of the function? True for `a` itself.
  * In a loop `b` may have run in an earlier round only if `b` lies in a loop that `a` is not in. */
 static inline bool context_has_run(const Context *context, ValueId a, ValueId b)

@@ -1,0 +1,18 @@
+/* Control flow and the context of one defined function, in the layouts of the printers of `opt`
+ * 22. Some of those layouts are quadratic by nature. */
+#ifndef IRF_REPORT_PRINT_FLOW_H
+#define IRF_REPORT_PRINT_FLOW_H
+
+#include "solve/solve.h"
+
+void print_domtree(Buffer *out, const Function *function, const Flow *flow, Arena scratch);
+void print_postdomtree(Buffer *out, const Function *function, const Flow *flow, Arena scratch);
+void print_domfrontier(Buffer *out, const Function *function, const Flow *flow, Arena scratch);
+void print_loops(Buffer *out, const Function *function, const Flow *flow, Arena scratch);
+void print_cycles(Buffer *out, const Function *function, const Flow *flow, Arena scratch);
+
+void print_mustexecute(Buffer *out, const Solution *solution, FunctionId id, Arena scratch);
+void print_must_be_executed_contexts(Buffer *out, const Solution *solution, FunctionId id,
+                                     Arena scratch);
+
+#endif
