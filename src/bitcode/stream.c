@@ -18,25 +18,14 @@ Stream stream_open(Str input, Extent block, const BlockInfo *info, Arena *arena)
     Stream stream = {.bits = {(const uint8_t *)input.bytes, block.start, block.end, arena->trap},
                      .id_width = block.id_width,
                      .arena = arena};
-    if (block.id < BLOCK_ID_COUNT) {
-        stream.abbrevs = info->by_block[block.id];
-        stream.abbrevs.capacity = stream.abbrevs.count; /* the shared list is copied to grow */
-    }
+    if (block.id < BLOCK_ID_COUNT)
+        stream_use_abbrevs(&stream, info->by_block[block.id]);
     return stream;
 }
 
 static void align_to_word(BitCursor *bits)
 {
     bits->at = (bits->at + 31) / 32 * 32;
-}
-
-/* The number of items that follow, each of `width` bits or more. */
-static inline uint32_t read_count(BitCursor *bits, unsigned width)
-{
-    uint64_t count = bits_vbr(bits, 6);
-    if (count > INT32_MAX || bits->at + count * width > bits->end)
-        damaged(bits->trap, bits->at, "a record is longer than its block");
-    return (uint32_t)count;
 }
 
 Extent stream_pass_block(Stream *stream)
@@ -110,7 +99,7 @@ void stream_define_abbrev(Stream *stream)
 
 static Str read_blob(BitCursor *bits)
 {
-    uint32_t length = read_count(bits, 8);
+    uint32_t length = bits_count(bits, 8);
     align_to_word(bits);
     Str blob = {(const char *)bits->bytes + bits->at / 8, length};
     bits->at += 8 * (uint64_t)length;
@@ -136,7 +125,7 @@ static void read_fixed_array(BitCursor *bits, const Field *element, uint64_t *it
 
 static inline void read_array(BitCursor *bits, Field element, Record *record)
 {
-    uint32_t count = read_count(bits, element.width);
+    uint32_t count = bits_count(bits, element.width);
     vec_reserve(record->arena, record, count);
     uint64_t *items = record->items + record->count;
     record->count += count;
@@ -206,7 +195,7 @@ void stream_skip(Stream *stream, const Abbrev *abbrev)
         bits_field(&bits, &abbrev->fields[i]);
     if (!abbrev || abbrev->tail == FIELD_ARRAY) {
         const Field *element = abbrev ? &abbrev->element : &vbr6;
-        uint32_t count = read_count(&bits, element->width);
+        uint32_t count = bits_count(&bits, element->width);
         if (element->kind != FIELD_VBR)
             bits.at += (uint64_t)count * element->width;
         else if (element->width == 6)

@@ -143,6 +143,21 @@ static inline uint64_t bits_field(BitCursor *bits, const Field *field)
     return chunk & field->more ? bits_later_chunks(bits, field->width, value) : value;
 }
 
+/* The number of items that follow, each of `width` bits or more. */
+static inline uint32_t bits_count(BitCursor *bits, unsigned width)
+{
+    uint64_t count = bits_vbr(bits, 6);
+    if (count > INT32_MAX || bits->at + count * width > bits->end)
+        damaged(bits->trap, bits->at, "a record is longer than its block");
+    return (uint32_t)count;
+}
+
+static inline void stream_use_abbrevs(Stream *stream, AbbrevList shared)
+{
+    stream->abbrevs = shared;
+    stream->abbrevs.capacity = shared.count; /* so that it is copied before it grows */
+}
+
 Stream stream_open(Str input, Extent block, const BlockInfo *info, Arena *arena);
 
 /* For `stream_step` only. */
@@ -195,7 +210,7 @@ bool stream_next_record(Stream *stream, Entry *entry, Record *record);
 void stream_read_block_info(Stream stream, BlockInfo *info);
 
 /* 0 past the end: releases add fields to records, and 0 is what older ones meant. */
-static inline uint64_t record_field(const Record *record, uint32_t index)
+static inline uint64_t record_field(const Record *record, uint64_t index)
 {
     return index < record->count ? record->items[index] : 0;
 }
@@ -207,6 +222,15 @@ Str record_text(const Record *record, uint32_t first, uint32_t end, Arena *arena
 static inline uint64_t signed_of_field(uint64_t field)
 {
     return field == 1 ? (uint64_t)1 << 63 : field & 1 ? -(field >> 1) : field >> 1;
+}
+
+/* The low 128 bits of an integer that is stored as signed words, the lowest first. */
+static inline Int wide_of_fields(const uint64_t *fields, uint64_t count)
+{
+    Int bits = 0;
+    for (unsigned i = 0; i < count && i < 2; i++)
+        bits |= (Int)signed_of_field(fields[i]) << 64 * i;
+    return bits;
 }
 
 static inline uint64_t field_of_signed(uint64_t number)

@@ -8,7 +8,14 @@ static bool is_digit(char c)
 /* What LLVM prints without quotes. It reads `$` too, but quotes it. */
 static bool is_plain(char c)
 {
-    return (unsigned)((c | 0x20) - 'a') < 26 || is_digit(c) || c == '.' || c == '_' || c == '-';
+    return ((uint8_t)((c | 0x20) - 'a') < 26) | ((uint8_t)(c - '0') < 10) |
+           ((uint8_t)(c - '-') <= '.' - '-') | (c == '_');
+}
+
+/* Between quotes. */
+static bool stands_for_itself(char c)
+{
+    return ((uint8_t)(c - ' ') <= '~' - ' ') & (c != '"') & (c != '\\');
 }
 
 static int hex_digit(char c)
@@ -49,7 +56,7 @@ static void put_canonical(Buffer *out, Str text, bool is_escaped)
         char c = next_byte(text, &at, is_escaped);
         if (c == '\\')
             put(out, "\\\\");
-        else if (c >= ' ' && c <= '~' && c != '"')
+        else if (stands_for_itself(c))
             put_char(out, c);
         else
             put_format(out, "\\%02X", (unsigned char)c);
@@ -60,6 +67,29 @@ static void put_canonical(Buffer *out, Str text, bool is_escaped)
 void put_quoted_name(Buffer *out, Str raw)
 {
     put_canonical(out, raw, false);
+}
+
+Str name_spelled(Str raw, uint32_t *unnamed, Arena *arena)
+{
+    uint8_t needs_quotes = raw.length && is_digit(raw.bytes[0]), needs_escapes = 0;
+    for (size_t i = 0; i < raw.length; i++) /* no early exit, so that it vectorises */
+        needs_quotes |= !is_plain(raw.bytes[i]);
+    if (raw.length && !needs_quotes)
+        return raw;
+    for (size_t i = 0; i < raw.length; i++)
+        needs_escapes |= !stands_for_itself(raw.bytes[i]);
+    Buffer out = {NEW_RAW(arena, char, raw.length + 12), .capacity = raw.length + 12,
+                  .arena = arena};
+    if (raw.length == 0) {
+        put_unsigned(&out, (*unnamed)++);
+    } else if (needs_escapes) {
+        put_quoted_name(&out, raw);
+    } else {
+        put_char(&out, '"');
+        put_str(&out, raw);
+        put_char(&out, '"');
+    }
+    return buffer_text(&out);
 }
 
 Str name_unescape(Str escaped, Arena *arena)

@@ -21,6 +21,9 @@ static inline LocalName name_spelled_at(uint32_t offset)
 
 /* Any bytes as a name without its sigil: bare if they can be, or else quoted and escaped. */
 void put_quoted_name(Buffer *out, Str raw);
+/* The same for a global or a type; `raw` itself if that will do. One without a name takes the
+ * number `*unnamed`, which moves on. */
+Str name_spelled(Str raw, uint32_t *unnamed, Arena *arena);
 /* Undoes the `\5C` and `\\` escapes of a string. The result is `escaped` itself if it has none. */
 Str name_unescape(Str escaped, Arena *arena);
 /* The bytes that a name stands for: no quotes, no escapes. */
