@@ -1,5 +1,7 @@
 /* The comparisons that are true at a point, because a branch or switch that dominates it went one
- * way, or an `assume` or a guard has run. Trees of and, or, not and select are taken apart.
+ * way, or an `assume` or a guard has run. Trees of and, or, not and select are taken apart, and so
+ * is the phi that ends a short-circuit test. A side computed within such a test need not dominate
+ * the point; it stands for its latest value.
  *
  * To branch on poison or undef is undefined, so neither side of such a comparison is poison, and it
  * is true of every choice for an undef part. The index is built on first use, in linear time. To
@@ -43,8 +45,15 @@ typedef struct {
 /* What the terminator of `from` adds, to the conditions that hold at it, by going to `to`. */
 void conditions_of_edge(Values *values, BlockId from, BlockId to, ConditionList *list);
 /* What follows if the `i1` value `test`, which `site` uses, is `truth`. */
-void conditions_of_test(const Values *values, ValueId test, bool truth, ValueId site,
+void conditions_of_test(Values *values, ValueId test, bool truth, ValueId site,
                         ConditionList *list);
+
+/* The same condition with its sides exchanged; `right` must exist. */
+static inline Condition condition_swapped(Condition condition)
+{
+    return (Condition){predicate_swapped(condition.predicate), condition.right, condition.left,
+                       condition.site, condition.same_sign};
+}
 
 /* Notes in the trace that a proof uses the condition. */
 void condition_note(const Values *values, const Condition *condition);

@@ -33,4 +33,8 @@ bool poison_is_ub(Values *values, ValueId value);
  * that the two are computed from. */
 bool poison_implies(Values *values, ValueId a, ValueId b);
 
+/* If `a` is poison when `at` runs, then the `i1` value `test` is poison or is `truth`. It looks at
+ * a bounded number of values, so it may be asked for every instruction. */
+bool poison_implies_unless(Values *values, ValueId a, ValueId test, bool truth, ValueId at);
+
 #endif

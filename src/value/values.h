@@ -20,21 +20,22 @@
 typedef struct Values {
     const Function *function;
     const Flow *flow;
-    Effects *effects;
+    const Effects *effects;
     Context *context;
     const AttrList *own; /* all that is known of the function's parameters and result */
     Arena *arena;
     Trace *trace;
 
-    /* Built on demand, each by the file of its name. */
+    /* Built on demand. */
     struct Conditions *conditions;
+    struct Switches *switches;
     struct Solver *solver;
     struct Poison *poison;
 } Values;
 
 /* O(1). Everything passed must outlive the result, which goes on allocating from `arena`. */
-Values *values_new(const Function *function, const Flow *flow, Effects *effects, Context *context,
-                   const AttrList *own, Arena *arena, Trace *trace);
+Values *values_new(const Function *function, const Flow *flow, const Effects *effects,
+                   Context *context, const AttrList *own, Arena *arena, Trace *trace);
 
 /* The width of an integer or pointer that we analyse. 0 for any other value, about which the
  * questions below must not be asked. */
