@@ -46,7 +46,7 @@ static bool undef_operand_is_ub(Values *values, const Value *user, uint32_t inde
 static bool is_plainly_below(const Function *function, ValueId id, Int limit)
 {
     const Value *value = value_at(function, id);
-    Int bound;
+    Int bound = 0;
     if (value->op == OP_AND || value->op == OP_UREM)
         return value_as_int(function, operand(function, value, 1), &bound) &&
                bound - (value->op == OP_UREM) < limit;
@@ -261,8 +261,8 @@ static bool is_untainted(Values *values, ValueId value, unsigned taints)
  * later one that `at` dominates, since the value cannot change unless `at` runs again. */
 static bool runs_on_same_value(Values *values, ValueId at, ValueId user)
 {
-    if (context_has_run(values->context, at, user))
-        return value_is_instruction(values->function, at);
+    if (value_is_instruction(values->function, at) && context_has_run(values->context, at, user))
+        return true;
     return flow_precedes(values->function, values->flow, at, user) &&
            context_will_run_on(values->context, at, user);
 }
