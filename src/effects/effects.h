@@ -21,6 +21,8 @@ typedef struct {
     const AttrList *callee; /* what the call may assume of its callee; `no_attr_list` if nothing */
     uint64_t flags;         /* the function attributes of call site and callee together */
     uint16_t memory;        /* the accesses that it may make, as MEMORY_AT bits */
+    bool is_quiet;          /* as in Summary */
+    bool never_calls_back;  /* likewise */
     bool is_library;        /* `callee` is the summary's `as_library` */
 } CallEffects;
 
@@ -74,6 +76,15 @@ unsigned effects_argument_access(const Effects *effects, const Value *call, uint
 
 /* The CAPTURE bits that the call may capture of that pointer argument. */
 unsigned effects_argument_captures(const Effects *effects, const Value *call, uint32_t argument);
+
+/* Is it `llvm.memcpy`, `llvm.memmove` or `llvm.memset`? They end in a length and a flag. */
+static inline bool intrinsic_moves_memory(Intrinsic intrinsic)
+{
+    return intrinsic >= INTRINSIC_MEMCPY && intrinsic <= INTRINSIC_MEMSET_INLINE;
+}
+
+/* Is it a volatile access, or such an intrinsic with its flag set? */
+bool instruction_is_volatile(const Function *function, const Value *instruction);
 
 /* The argument that the call is known to return, or NO_VALUE. */
 ValueId effects_returned_argument(const Effects *effects, const Value *call);

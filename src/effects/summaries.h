@@ -10,14 +10,40 @@ typedef struct {
     /* `attrs` and what the standard promises, for calls that may take the function for the
      * library's. Null if its name or prototype is not in our table. */
     const AttrList *as_library;
+    /* It does nothing that `mustprogress` counts as progress, and calls only what must return.
+     * With `as_library`, this is one of the standard's promises. */
+    bool is_quiet;
+    /* A call of it never leads to code that we cannot see and that may call into the module. */
+    bool never_calls_back;
 } Summary;
 
 typedef struct {
     const Module *module;
     Summary *of; /* by FunctionId; only `solve` changes it */
+
+    /* While threads are at work on `of`, each reads it only for the functions that it has waited
+     * for: those whose rank is below its horizon. For the others it reads `before`. */
+    const uint32_t *rank; /* by FunctionId; null if all of `of` may be read */
+    uint32_t horizon;
+    const Summary *before;
 } Summaries;
 
 /* All that is known before any body is analysed. */
 Summaries summaries_declared(const Module *module, Arena *keep);
+
+static inline const Summary *summary_of(const Summaries *summaries, FunctionId id)
+{
+    bool is_ready = !summaries->rank || summaries->rank[id.index] < summaries->horizon;
+    return is_ready ? &summaries->of[id.index] : &summaries->before[id.index];
+}
+
+/* May callers rely on what is deduced from the body in view? Not if another body may run, nor if
+ * the body is assembly, or a coroutine that has yet to be split. */
+static inline bool body_speaks_for_function(const Function *function)
+{
+    uint64_t opaque = ATTR_BIT(NAKED) | ATTR_BIT(PRESPLITCOROUTINE);
+    return function->is_defined && global_is_exact(function->module, function_global(function)) &&
+           !(function->attrs->function->flags & opaque);
+}
 
 #endif

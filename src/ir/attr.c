@@ -24,11 +24,16 @@ static Int span_of(const AttrRange *range)
     return int_truncate(range->last - range->first, range->width);
 }
 
+static bool range_sticks_out(const AttrRange *inner, const AttrRange *outer)
+{
+    Int start = int_truncate(inner->first - outer->first, outer->width);
+    return span_of(inner) > span_of(outer) || start > span_of(outer) - span_of(inner);
+}
+
 /* Is `inner` a part of `outer`, and smaller? */
 static bool range_is_inside(const AttrRange *inner, const AttrRange *outer)
 {
-    Int start = int_truncate(inner->first - outer->first, outer->width);
-    return span_of(inner) < span_of(outer) && start <= span_of(outer) - span_of(inner);
+    return span_of(inner) < span_of(outer) && !range_sticks_out(inner, outer);
 }
 
 AttrSet attrs_union(const AttrSet *a, const AttrSet *b)
@@ -68,6 +73,16 @@ AttrSet attrs_beyond(const AttrSet *known, const AttrSet *given)
     if (both.align_log2 > given->align_log2)
         news.align_log2 = both.align_log2;
     return news;
+}
+
+bool attrs_imply(const AttrSet *known, const AttrSet *wanted, Attr attr)
+{
+    if (attr == ATTR_RANGE)
+        return known->range && known->range->width == wanted->range->width &&
+               !range_sticks_out(known->range, wanted->range);
+    AttrSet news = attrs_beyond(wanted, known);
+    uint64_t access = ONE_WAY_ACCESS | ATTR_BIT(READNONE), bit = (uint64_t)1 << attr;
+    return !(attrs_stated(&news) & (bit & access ? access : bit));
 }
 
 static void put_memory(Buffer *out, unsigned allowed)

@@ -154,8 +154,21 @@ static inline const AttrSet *attrs_at(const AttrList *list, Position position)
 
 #define attrs_have(set, name) (((set)->flags & ATTR_BIT(name)) != 0)
 
+/* MEMORY_READ and MEMORY_WRITE: what the set allows through a pointer parameter. */
+static inline unsigned attrs_access(const AttrSet *set)
+{
+    return (set->flags & (ATTR_BIT(READNONE) | ATTR_BIT(WRITEONLY)) ? 0 : MEMORY_READ) |
+           (set->flags & (ATTR_BIT(READNONE) | ATTR_BIT(READONLY)) ? 0 : MEMORY_WRITE);
+}
+
+/* A parameter with one of these points to a copy that the call makes. */
+#define ATTRS_OF_COPIES (ATTR_BIT(BYVAL) | ATTR_BIT(INALLOCA) | ATTR_BIT(PREALLOCATED))
+
 /* One bit, `1 << attr`, for each attribute that the set states. */
 uint64_t attrs_stated(const AttrSet *set);
+
+/* Does `known` imply what `wanted` states of one attribute? */
+bool attrs_imply(const AttrSet *known, const AttrSet *wanted, Attr attr);
 
 /* What holds if both sets do. Of two ranges it keeps the smaller. */
 AttrSet attrs_union(const AttrSet *a, const AttrSet *b);

@@ -14,6 +14,14 @@ static bool is_type_suffix(Str rest)
     return false;
 }
 
+Str intrinsic_stem(Str name)
+{
+    size_t length = 0;
+    while (!is_type_suffix(str_skip(name, length)))
+        length++;
+    return (Str){name.bytes, length};
+}
+
 Intrinsic intrinsic_named(Str name, uint32_t parameter_count)
 {
     if (str_has_prefix(name, STR("\"llvm.")))

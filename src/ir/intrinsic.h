@@ -75,6 +75,9 @@ typedef struct {
 
 extern const IntrinsicInfo intrinsic_info[INTRINSIC_COUNT];
 
+/* The name of an intrinsic without its type suffixes. */
+Str intrinsic_stem(Str name);
+
 /* What a function of this name, without its sigil, and this many parameters is. */
 Intrinsic intrinsic_named(Str name, uint32_t parameter_count);
 

@@ -1,0 +1,281 @@
+#include "effects/effects.h"
+
+#include "effects/library.h"
+
+enum {
+    READ_WRITE = MEMORY_READ | MEMORY_WRITE,
+    VOLATILE_EFFECTS = MAY_SYNC | MAY_PROGRESS,
+    UNKNOWN_CODE = MAY_STOP | MAY_FREE | MAY_SYNC | MAY_READ | MAY_WRITE | MAY_PROGRESS,
+};
+
+bool instruction_is_volatile(const Function *function, const Value *instruction)
+{
+    if (!intrinsic_moves_memory(value_intrinsic(function, instruction)))
+        return instruction->flags & FLAG_VOLATILE;
+    Int flag;
+    return !value_as_int(function, operand(function, instruction, 3), &flag) || flag;
+}
+
+/* Whoever gives a bundle its meaning may do more than the callee does. */
+static unsigned memory_of_bundles(const CallSite *site)
+{
+    unsigned memory = 0;
+    for (uint32_t i = 0; i < site->bundle_count && site->intrinsic != INTRINSIC_ASSUME; i++)
+        if (site->bundles[i].kind != BUNDLE_FUNCLET)
+            memory |= site->bundles[i].kind == BUNDLE_DEOPT ? MEMORY_ALL_READS : MEMORY_ALL;
+    return memory;
+}
+
+static CallEffects callee_of(const Effects *effects, const CallSite *site)
+{
+    if (!id_exists(site->callee))
+        return (CallEffects){.callee = &no_attr_list};
+    const Summary *summary = summary_of(effects->summaries, site->callee);
+    const Function *callee = function_at(effects->function->module, site->callee);
+    CallEffects call = {.callee = summary->attrs, .is_quiet = summary->is_quiet};
+    if (summary->as_library) {
+        call.is_library = library_applies(effects->function, site->attrs->function, callee);
+        call.callee = call.is_library ? summary->as_library : summary->attrs;
+        call.is_quiet &= call.is_library;
+    }
+    uint64_t flags = call.callee->function->flags | site->attrs->function->flags;
+    call.never_calls_back =
+        callee->is_defined ? summary->never_calls_back : (flags & ATTR_BIT(NOCALLBACK)) != 0;
+    return call;
+}
+
+/* Freeing counts as a write, and so does each access that can synchronise. So a call that only
+ * reads does neither, unless it is `convergent`; nor does it make progress. */
+static CallEffects call_effects(const Effects *effects, const Value *value)
+{
+    const CallSite *site = call_site(effects->function, value);
+    CallEffects call = callee_of(effects, site);
+    const AttrSet *at_call = site->attrs->function, *at_callee = call.callee->function;
+    unsigned memory = (MEMORY_ALL & ~at_callee->memory_denied) | memory_of_bundles(site);
+    call.memory = (uint16_t)(memory & ~at_call->memory_denied);
+    call.flags = at_call->flags | at_callee->flags;
+    if (!(call.memory & MEMORY_ALL_WRITES)) {
+        bool is_alone = !(call.flags & ATTR_BIT(CONVERGENT));
+        call.flags |= ATTR_BIT(NOFREE) | (is_alone ? ATTR_BIT(NOSYNC) : 0);
+        call.is_quiet |= is_alone && call.flags & ATTR_BIT(WILLRETURN);
+    }
+    if (!id_exists(site->callee)) {
+        const Value *target = value_at(effects->function, call_target(effects->function, value));
+        if (target->op == OP_ASM && !(target->flags & FLAG_MAY_UNWIND))
+            call.flags |= ATTR_BIT(NOUNWIND);
+        if (target->op == OP_ASM && target->flags & FLAG_SIDE_EFFECT)
+            call.is_quiet = false;
+    } else if (intrinsic_moves_memory(site->intrinsic) &&
+               instruction_is_volatile(effects->function, value)) {
+        call.flags &= ~(ATTR_BIT(NOSYNC) | ATTR_BIT(WILLRETURN));
+        call.memory |= MEMORY_AT(MEMORY_INACCESSIBLE, READ_WRITE);
+        call.is_quiet = false;
+    }
+    return call;
+}
+
+static unsigned effects_of_a_call(const CallEffects *call)
+{
+    bool returns = call->flags & ATTR_BIT(WILLRETURN);
+    return (returns ? 0 : MAY_STOP) | (returns && call->is_quiet ? 0 : MAY_PROGRESS) |
+           (call->flags & ATTR_BIT(NOUNWIND) ? 0 : MAY_UNWIND) |
+           (call->flags & ATTR_BIT(NOFREE) ? 0 : MAY_FREE) |
+           (call->flags & ATTR_BIT(NOSYNC) ? 0 : MAY_SYNC) |
+           (call->memory & MEMORY_ALL_READS ? MAY_READ : 0) |
+           (call->memory & MEMORY_ALL_WRITES ? MAY_WRITE : 0) |
+           (call->flags & ATTR_BIT(RETURNS_TWICE) ? MAY_RETURN_TWICE : 0);
+}
+
+/* A volatile write may stop the program; a volatile read may not. A monotonic access orders
+ * nothing, but a loop may well wait on one. */
+static unsigned effects_of_access(const Value *access)
+{
+    unsigned found =
+        (access->op != OP_STORE ? MAY_READ : 0) | (access->op != OP_LOAD ? MAY_WRITE : 0);
+    if (access->flags & FLAG_VOLATILE)
+        found |= VOLATILE_EFFECTS | (found & MAY_WRITE ? MAY_STOP : 0);
+    if (access->access.ordering != NOT_ATOMIC)
+        found |= MAY_PROGRESS;
+    bool is_signal_fence = access->op == OP_FENCE && access->access.single_thread;
+    if (access->access.ordering > ORDER_MONOTONIC && !is_signal_fence)
+        found |= MAY_SYNC;
+    return found;
+}
+
+static unsigned effects_of_instruction(const Effects *effects, CallEffects *calls,
+                                       const Value *value)
+{
+    switch (value->op) {
+    case OP_LOAD:
+    case OP_STORE:
+    case OP_CMPXCHG:
+    case OP_ATOMICRMW:
+    case OP_FENCE:
+        return effects_of_access(value);
+    case OP_CALL:
+    case OP_INVOKE:
+    case OP_CALLBR:
+        calls[value->call] = call_effects(effects, value);
+        return effects_of_a_call(&calls[value->call]);
+    case OP_VA_ARG:
+        return MAY_READ | MAY_WRITE;
+    case OP_CATCHPAD: /* it may copy the exception, and `catchret` may destroy it */
+    case OP_CATCHRET:
+        return UNKNOWN_CODE;
+    case OP_RESUME:
+    case OP_CATCHSWITCH:
+    case OP_CLEANUPRET:
+        return value->flags & FLAG_UNWINDS_TO_CALLER ? MAY_UNWIND : 0;
+    default:
+        return 0;
+    }
+}
+
+const Effects *effects_new(const Function *function, const Summaries *summaries, Arena *arena)
+{
+    uint8_t *of_value = NEW(arena, uint8_t, function->instruction_end + function->block_count);
+    uint8_t *of_block = of_value + function->instruction_end;
+    CallEffects *calls = NEW_RAW(arena, CallEffects, function->call_count);
+    Effects *effects = NEW_RAW(arena, Effects, 1);
+    *effects = (Effects){function, summaries, of_value, of_block, calls, 0};
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        const Block *block = &function->blocks[b];
+        unsigned all = 0;
+        for (uint32_t i = block->first; i < block->end; i++) {
+            if (function->values[i].op < OP_LOAD)
+                continue;
+            of_value[i] = (uint8_t)effects_of_instruction(effects, calls, &function->values[i]);
+            all |= of_value[i];
+        }
+        of_block[b] = (uint8_t)all;
+        effects->of_function |= (uint8_t)all;
+    }
+    return effects;
+}
+
+AttrSet effects_call_attrs(const Effects *effects, const Value *call, Position position)
+{
+    const CallEffects *found = effects_of_call(effects, call);
+    const AttrSet *at_call = attrs_at(call_site(effects->function, call)->attrs, position);
+    AttrSet both = attrs_union(at_call, attrs_at(found->callee, position));
+    if (position == AT_FUNCTION) {
+        both.flags = found->flags;
+        both.memory_denied = MEMORY_ALL & ~found->memory;
+    } else if (attrs_have(&both, BYVAL)) {
+        both = (AttrSet){.flags = ATTR_BIT(BYVAL) | ATTR_BIT(READONLY) | ATTR_BIT(NOFREE),
+                         .pointee = both.pointee,
+                         .captures_denied = CAPTURE_ALL};
+    }
+    return both;
+}
+
+unsigned effects_argument_access(const Effects *effects, const Value *call, uint32_t argument)
+{
+    AttrSet both = {.flags = effects_call_flags(effects, call, (Position)argument)};
+    if (attrs_have(&both, BYVAL))
+        return MEMORY_READ;
+    return attrs_access(&both) & effects_of_call(effects, call)->memory >> 2 * MEMORY_ARGUMENT;
+}
+
+/* A call that only reads, and is sure to come back with no result, has no way to keep anything. */
+unsigned effects_argument_captures(const Effects *effects, const Value *call, uint32_t argument)
+{
+    const AttrSet *at_call =
+        attrs_at(call_site(effects->function, call)->attrs, (Position)argument);
+    const AttrSet *at_callee = attrs_at(effects_of_call(effects, call)->callee, (Position)argument);
+    bool is_void = id_equal(call->type, TYPE(VOID));
+    ValueId id = value_id(effects->function, call);
+    if ((at_call->flags | at_callee->flags) & ATTR_BIT(BYVAL) ||
+        (is_void && !effects_may(effects, id, MAY_WRITE | MAY_UNWIND | MAY_STOP)))
+        return 0;
+    return (is_void ? CAPTURE_ELSEWHERE : CAPTURE_ALL) &
+           ~(unsigned)(at_call->captures_denied | at_callee->captures_denied);
+}
+
+ValueId effects_returned_argument(const Effects *effects, const Value *call)
+{
+    const Function *function = effects->function;
+    uint32_t count =
+        id_equal(call->type, TYPE(VOID)) ? 0 : call_site(function, call)->argument_count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t flags = effects_call_flags(effects, call, (Position)i);
+        if (flags & ATTR_BIT(RETURNED) && !(flags & ATTRS_OF_COPIES) &&
+            id_equal(operand_value(function, call, i)->type, call->type))
+            return operand(function, call, i);
+    }
+    return NO_VALUE;
+}
+
+/* ---- Reasons ---- */
+
+static bool states(const AttrSet *set, Attr attr)
+{
+    return attrs_stated(set) >> attr & 1;
+}
+
+/* False if no source states the attribute as such. One with a value may have several sources. */
+static bool cite_sources(const Effects *effects, const Value *call, Position position, Attr attr,
+                         Trace *trace)
+{
+    const CallSite *site = call_site(effects->function, call);
+    const CallEffects *found = effects_of_call(effects, call);
+    ValueId id = value_id(effects->function, call);
+    const AttrSet *at_call = attrs_at(site->attrs, position);
+    const AttrSet *known = attrs_at(found->callee, position);
+    if (states(at_call, attr))
+        trace_rule(trace, RULE_STATED_AT_CALL, id);
+    if (!states(known, attr) || attrs_imply(at_call, known, attr))
+        return states(at_call, attr);
+    const Function *callee = function_at(effects->function->module, site->callee);
+    if (attrs_imply(attrs_at(callee->attrs, position), known, attr))
+        trace_rule(trace, RULE_STATED_BY_CALLEE, id);
+    else if (!callee->is_defined)
+        trace_rule(trace, found->is_library ? RULE_LIBRARY_FUNCTION : RULE_INTRINSIC_MEANING, id);
+    else
+        trace_cite(trace, topic_of_attr(site->callee, NO_VALUE, position, attr));
+    return true;
+}
+
+void effects_cite_attr(const Effects *effects, const Value *call, Position position, Attr attr,
+                       Trace *trace)
+{
+    if (!trace || cite_sources(effects, call, position, attr, trace))
+        return;
+    ValueId id = value_id(effects->function, call);
+    if (attr == ATTR_NOUNDEF || attr == ATTR_NONNULL)
+        cite_sources(effects, call, position, ATTR_DEREFERENCEABLE, trace);
+    else if (attr == ATTR_READONLY || attr == ATTR_WRITEONLY)
+        cite_sources(effects, call, position, ATTR_READNONE, trace);
+    else if (attr == ATTR_NOUNWIND)
+        trace_rule(trace, RULE_ASSEMBLY_CANNOT_UNWIND, id);
+    else if (position == AT_FUNCTION && (attr == ATTR_NOFREE || attr == ATTR_NOSYNC) &&
+             cite_sources(effects, call, AT_FUNCTION, ATTR_MEMORY, trace))
+        trace_rule(trace, RULE_CALL_ONLY_READS, id);
+}
+
+void effects_explain(const Effects *effects, ValueId instruction, Effect effect, Trace *trace)
+{
+    static const struct {
+        Attr denied_by;
+        Rule in_call, elsewhere;
+    } rows[] = {
+        [MAY_STOP] = {ATTR_WILLRETURN, BLOCKED_CALL_MAY_STOP, BLOCKED_INSTRUCTION_MAY_STOP},
+        [MAY_UNWIND] = {ATTR_NOUNWIND, BLOCKED_CALL_MAY_UNWIND, BLOCKED_PASSES_EXCEPTION_ON},
+        [MAY_FREE] = {ATTR_NOFREE, BLOCKED_CALL_MAY_FREE, BLOCKED_CALL_MAY_FREE},
+        [MAY_SYNC] = {ATTR_NOSYNC, BLOCKED_CALL_MAY_SYNC, BLOCKED_ACCESS_MAY_SYNC},
+    };
+    if (!trace)
+        return;
+    const Function *function = effects->function;
+    const Value *value = value_at(function, instruction);
+    bool is_call = op_is_call(value->op) && !instruction_is_volatile(function, value);
+    if (!effects_may(effects, instruction, effect)) {
+        if (is_call)
+            effects_cite_attr(effects, value, AT_FUNCTION, rows[effect].denied_by, trace);
+        return;
+    }
+    trace_rule(trace, is_call ? rows[effect].in_call : rows[effect].elsewhere, instruction);
+    FunctionId callee = is_call ? call_site(function, value)->callee : NO_FUNCTION;
+    if (id_exists(callee) && function_at(function->module, callee)->is_defined)
+        trace_cite(trace, topic_of_attr(callee, NO_VALUE, AT_FUNCTION, rows[effect].denied_by));
+}
