@@ -17,12 +17,14 @@ static FunctionId function_named(const Function *function, const Value *value)
     return global && global->kind == GLOBAL_FUNCTION ? global->function : NO_FUNCTION;
 }
 
-/* Finds the operands that name a function, but for the targets of direct calls. */
+/* Finds the operands that name a function, but for the targets of direct calls that we analyse. */
 static void find_addresses(Survey *survey, const Function *function)
 {
+    bool is_seen = !body_is_opaque(function);
     for (uint32_t i = function->argument_count; i < function->value_count; i++) {
         const Value *user = &function->values[i];
-        bool is_direct = op_is_call(user->op) && id_exists(call_site(function, user)->callee);
+        bool is_direct =
+            is_seen && op_is_call(user->op) && id_exists(call_site(function, user)->callee);
         for (uint32_t j = 0; j + is_direct < user->operand_count; j++) {
             ValueId used = operand(function, user, j);
             if (!value_is_constant(function, used))

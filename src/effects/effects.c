@@ -12,8 +12,9 @@ bool instruction_is_volatile(const Function *function, const Value *instruction)
 {
     if (!intrinsic_moves_memory(value_intrinsic(function, instruction)))
         return instruction->flags & FLAG_VOLATILE;
-    Int flag;
-    return !value_as_int(function, operand(function, instruction, 3), &flag) || flag;
+    Int flag = 1;
+    value_as_int(function, operand(function, instruction, 3), &flag);
+    return flag != 0;
 }
 
 /* Whoever gives a bundle its meaning may do more than the callee does. */

@@ -37,13 +37,18 @@ static inline const Summary *summary_of(const Summaries *summaries, FunctionId i
     return is_ready ? &summaries->of[id.index] : &summaries->before[id.index];
 }
 
-/* May callers rely on what is deduced from the body in view? Not if another body may run, nor if
- * the body is assembly, or a coroutine that has yet to be split. */
+/* Is the body assembly, or a coroutine that has yet to be split? Then more happens than it shows.
+ */
+static inline bool body_is_opaque(const Function *function)
+{
+    return function->attrs->function->flags & (ATTR_BIT(NAKED) | ATTR_BIT(PRESPLITCOROUTINE));
+}
+
+/* May callers rely on what is deduced from the body in view? Not if another body may run. */
 static inline bool body_speaks_for_function(const Function *function)
 {
-    uint64_t opaque = ATTR_BIT(NAKED) | ATTR_BIT(PRESPLITCOROUTINE);
     return function->is_defined && global_is_exact(function->module, function_global(function)) &&
-           !(function->attrs->function->flags & opaque);
+           !body_is_opaque(function);
 }
 
 #endif
