@@ -4,12 +4,30 @@
 
 /* The first release that has the attribute; zero for those that are older than any we read. */
 static const uint8_t release_of_attr[ATTR_COUNT] = {
-    [ATTR_NORECURSE] = 4,    [ATTR_WRITEONLY] = 4,       [ATTR_DEREFERENCEABLE_OR_NULL] = 4,
-    [ATTR_SPECULATABLE] = 5, [ATTR_NOFREE] = 9,          [ATTR_NOSYNC] = 9,
-    [ATTR_WILLRETURN] = 9,   [ATTR_NOUNDEF] = 11,        [ATTR_MUSTPROGRESS] = 12,
-    [ATTR_NOCALLBACK] = 14,  [ATTR_DEAD_ON_UNWIND] = 18, [ATTR_WRITABLE] = 18,
-    [ATTR_RANGE] = 19,       [ATTR_DEAD_ON_RETURN] = 21,
+    [ATTR_NORECURSE] = 4,
+    [ATTR_WRITEONLY] = 4,
+    [ATTR_DEREFERENCEABLE_OR_NULL] = 4,
+    [ATTR_SPECULATABLE] = 5,
+    [ATTR_NOFREE] = 9,
+    [ATTR_NOSYNC] = 9,
+    [ATTR_WILLRETURN] = 9,
+    [ATTR_NOUNDEF] = 11,
+    [ATTR_MUSTPROGRESS] = 12,
+    [ATTR_NOCALLBACK] = 14,
+    [ATTR_DEAD_ON_UNWIND] = 18,
+    [ATTR_WRITABLE] = 18,
+    [ATTR_RANGE] = 19,
+    [ATTR_DEAD_ON_RETURN] = 21,
+    [ATTR_CAPTURES] = RELEASE_OF_CAPTURES,
+    [ATTR_MEMORY] = RELEASE_OF_MEMORY,
+    [ATTR_NOFPCLASS] = 17,
+    [ATTR_INITIALIZES] = 19,
 };
+
+unsigned attr_release(Attr attr)
+{
+    return release_of_attr[attr];
+}
 
 enum {
     RELEASE_OF_OLD_PLACES = 4,
@@ -22,11 +40,9 @@ enum {
 static const uint16_t old_places[] = {
     [PLACES_ANY] = MEMORY_ALL,
     [PLACES_ARGUMENT] = MEMORY_AT(MEMORY_ARGUMENT, ANY_ACCESS),
-    [PLACES_INACCESSIBLE] = MEMORY_AT(MEMORY_INACCESSIBLE, ANY_ACCESS) |
-                            MEMORY_AT(MEMORY_TARGET0, ANY_ACCESS) |
-                            MEMORY_AT(MEMORY_TARGET1, ANY_ACCESS),
+    [PLACES_INACCESSIBLE] = MEMORY_AT(MEMORY_INACCESSIBLE, ANY_ACCESS),
     [PLACES_ARGUMENT_OR_INACCESSIBLE] =
-        MEMORY_ALL & ~(MEMORY_AT(MEMORY_ERRNO, ANY_ACCESS) | MEMORY_AT(MEMORY_OTHER, ANY_ACCESS)),
+        MEMORY_AT(MEMORY_ARGUMENT, ANY_ACCESS) | MEMORY_AT(MEMORY_INACCESSIBLE, ANY_ACCESS),
 };
 
 OldMemory old_memory_of(uint16_t memory_denied)
@@ -61,10 +77,10 @@ static uint16_t lump_memory(uint16_t denied, uint16_t kinds)
 
 static uint16_t dialect_memory(uint16_t denied, unsigned release)
 {
-    if (release < RELEASE_OF_TARGET_MEMORY)
-        denied = lump_memory(denied, old_places[PLACES_INACCESSIBLE]);
-    if (release < RELEASE_OF_ERRNO_MEMORY)
-        denied = lump_memory(denied, MEMORY_ALL & ~old_places[PLACES_ARGUMENT_OR_INACCESSIBLE]);
+    uint16_t other = MEMORY_ALL & ~old_places[PLACES_ARGUMENT_OR_INACCESSIBLE];
+    if (release >= RELEASE_OF_ERRNO_MEMORY)
+        other &= ~MEMORY_AT(MEMORY_ERRNO, ANY_ACCESS);
+    denied = lump_memory(denied, other);
     if (release >= RELEASE_OF_MEMORY)
         return denied;
     OldMemory memory = old_memory_of(denied);

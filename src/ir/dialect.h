@@ -11,17 +11,23 @@ enum {
     OLDEST_RELEASE = 3,
     RELEASE_OF_POISON = 12,
     RELEASE_OF_OPAQUE_POINTERS = 15,
-    RELEASE_OF_MEMORY = 16,   /* before: readnone, readonly, writeonly, argmemonly ... */
+    RELEASE_OF_MEMORY = 16,      /* before: readnone, readonly, writeonly, argmemonly ... */
+    RELEASE_OF_NUMBER_GAPS = 18, /* before: values are numbered 0, 1, 2 ... */
+    RELEASE_OF_DEBUG_RECORDS = 19,
     RELEASE_OF_CAPTURES = 21, /* before: nocapture */
     RELEASE_OF_ERRNO_MEMORY = 21,
     RELEASE_OF_TARGET_MEMORY = 22,
 };
 
+/* The first release that has the attribute; 0 if all have. */
+unsigned attr_release(Attr attr);
+
 /* The strongest set that `set` implies and `release` can spell at `position`.
  *
  * Before RELEASE_OF_CAPTURES, `captures_denied` comes out as 0 or CAPTURE_ALL. Kinds of memory that
- * the release does not tell apart come out alike. Before RELEASE_OF_MEMORY, the allowed accesses
- * are one access (read, write or both) to one of the four sets of places that OldMemory names. */
+ * the release does not have come out as MEMORY_OTHER does. Before RELEASE_OF_MEMORY, the allowed
+ * accesses are one access (read, write or both) to one of the four sets of places that OldMemory
+ * names. */
 AttrSet dialect_attrs(const AttrSet *set, Position position, unsigned release);
 
 /* Those of `flags` that `release` allows on the opcode. `inbounds` keeps FLAG_NSW with it. */

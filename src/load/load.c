@@ -1,0 +1,80 @@
+#include "load/load.h"
+
+#include "cfg/verify.h"
+#include "ir/verify.h"
+#include "load/foreign.h"
+#include "text/text.h"
+
+/* One thread's reader. It stays in the worker's `work` arena from body to body. */
+typedef struct {
+    Arena arrays;
+    Builder builder;
+    TextReader *text;
+} BodyReading;
+
+typedef struct {
+    Module *module;
+    Flow *flows;
+    BodyReading **readings; /* by worker; null until it takes a body */
+} Loading;
+
+static BodyReading *reading_of(Loading *loading, Worker *worker)
+{
+    BodyReading **slot = &loading->readings[worker->index];
+    if (*slot)
+        return *slot;
+    Arena arrays = worker->work;
+    BodyReading *reading = *slot = NEW(&arrays, BodyReading, 1);
+    reading->arrays = arrays;
+    reading->builder = builder_new(loading->module, &worker->keep, &reading->arrays);
+    reading->text = text_reader_new(&reading->builder);
+    return reading;
+}
+
+static void load_body(void *context, uint32_t item, Worker *worker)
+{
+    Loading *loading = context;
+    Function *function = &loading->module->functions[item];
+    if (!function->is_defined)
+        return;
+    BodyReading *reading = reading_of(loading, worker);
+    text_read_body(reading->text, function, worker->scratch);
+    verify_body(function, worker->scratch);
+    loading->flows[item] = flow_build(function, &worker->keep, worker->scratch);
+    flow_verify(function, &loading->flows[item], worker->scratch);
+}
+
+static void load_bodies(Program *program, Crew *crew)
+{
+    Worker *first = &crew->workers[0];
+    Module *module = &program->module;
+    verify_outline(module, first->scratch);
+    Loading loading = {module, NEW(&first->keep, Flow, module->function_count),
+                       NEW(&first->keep, BodyReading *, crew->count)};
+    crew_run(crew, module->function_count, load_body, &loading);
+    program->flows = loading.flows;
+}
+
+static void load_text(Program *program, Crew *crew)
+{
+    Worker *first = &crew->workers[0];
+    const char *advice = foreign_file_advice(program->module.input);
+    if (advice)
+        fail(&first->trap, ERROR_INPUT, NO_OFFSET, "%s", advice);
+    text_read_outline(&program->module, first);
+    do
+        load_bodies(program, crew);
+    while (text_declare_intrinsics(&program->module, first));
+    text_settle_dialect(&program->module, first->scratch);
+}
+
+void program_load(Program *program, Str input, LoadOptions options, Crew *crew)
+{
+    *program = (Program){.module.input = input};
+    if (input.length > LIMIT_FILE_BYTES)
+        fail(&crew->workers[0].trap, ERROR_LIMIT, NO_OFFSET,
+             "the file is larger than 2 GiB; split it, with llvm-split for one");
+    load_text(program, crew);
+    if (options.release)
+        program->module.release = options.release;
+}

@@ -1,0 +1,215 @@
+/* The grammar of a module's top level. */
+#include "ir/name.h"
+#include "text/attrs.h"
+#include "text/globals.h"
+#include "text/skip.h"
+#include "text/text.h"
+#include "text/types.h"
+
+/* LLVM numbers its nodes from 0, and each takes more than this many bytes to define. */
+enum { BYTES_PER_NODE = 8, NODE_BATCH = 1024 };
+
+static Str parse_assigned_string(Parser *p)
+{
+    expect_char(p, '=');
+    return name_unescape(parse_string(p), p->keep);
+}
+
+/* Lines that say something of the whole module. `layout` is null once the layout is fixed. */
+static bool parse_setting(Outline *outline, DataLayout *layout)
+{
+    Parser *p = &outline->parser;
+    const char *at = p->at;
+    if (accept_word(p, "source_filename")) {
+        outline->module->source_filename = parse_assigned_string(p);
+    } else if (accept_word(p, "module")) {
+        expect_word(p, "asm");
+        parse_string(p);
+    } else if (accept_word(p, "deplibs")) {
+        expect_char(p, '=');
+        skip_group(p);
+    } else if (!accept_word(p, "target")) {
+        return false;
+    } else if (accept_word(p, "triple")) {
+        outline->module->triple = parse_assigned_string(p);
+    } else {
+        expect_word(p, "datalayout");
+        if (!layout)
+            reject(p, at, "the data layout comes too late; move this line to the top of the file");
+        *layout = layout_parse(parse_assigned_string(p), offset_of(p, at), p->keep);
+    }
+    return true;
+}
+
+static void index_node(Parser *p, const char *at, uint64_t number)
+{
+    TextModule *text = p->text;
+    uint32_t *entry;
+    if (LIKELY(number < text->nodes.count)) {
+        entry = &text->nodes.items[number];
+    } else if (number <= (p->module->input.length / BYTES_PER_NODE | (NODE_BATCH - 1))) {
+        uint32_t more = ((uint32_t)number | (NODE_BATCH - 1)) + 1 - text->nodes.count;
+        vec_reserve(p->keep, &text->nodes, more);
+        memset(text->nodes.items + text->nodes.count, 0xff, more * sizeof(uint32_t));
+        text->nodes.count += more;
+        entry = &text->nodes.items[number];
+    } else {
+        entry = map_entry(&text->far_nodes, p->keep, number);
+    }
+    if (*entry != NO_INDEX)
+        reject(p, at, "the metadata `%s` is defined twice; renumber one", show_token(p, at));
+    *entry = offset_of(p, p->at);
+}
+
+static void parse_metadata_definition(Parser *p)
+{
+    const char *at = p->at;
+    if (LIKELY(is_digit(at[1]))) {
+        uint64_t number = parse_number_at(p, at + 1);
+        expect_char(p, '=');
+        accept_word(p, "distinct");
+        if (at_word(p, "metadata"))
+            reject(p, at, "this is IR of LLVM 3.5 or older; write it again with a later release");
+        index_node(p, at, number);
+    } else {
+        Str name = parse_metadata_name(p);
+        expect_char(p, '=');
+        if (str_equal(name, STR("llvm.module.flags")))
+            vec_push(p->keep, &p->text->module_flags, (MetaId){offset_of(p, p->at)});
+        else if (str_equal(name, STR("llvm.ident")))
+            vec_push(p->keep, &p->text->idents, (MetaId){offset_of(p, p->at)});
+    }
+    skip_metadata(p);
+}
+
+/* `$name = comdat any` */
+static void skip_comdat(Parser *p)
+{
+    parse_name(p);
+    expect_char(p, '=');
+    expect_word(p, "comdat");
+    skip_token(p);
+}
+
+/* `^0 = module: (...)` or `^1 = flags: 8` */
+static void skip_summary(Parser *p)
+{
+    parse_name(p);
+    expect_char(p, '=');
+    skip_token(p);
+    expect_char(p, ':');
+    if (*p->at == '(')
+        skip_group(p);
+    else
+        parse_number(p);
+}
+
+/* Its operands end with a list of indices, the first group in braces after a comma. */
+static void parse_use_list_order(Parser *p)
+{
+    Span span = {offset_of(p, p->at), 0};
+    while (*p->at != ',' || *after_comma(p) != '{') {
+        if (*p->at == '(' || *p->at == '{')
+            skip_group(p);
+        else
+            skip_token(p);
+    }
+    expect_char(p, ',');
+    skip_group(p);
+    span.end = offset_of(p, p->token_end);
+    vec_push(p->keep, &p->text->use_lists, span);
+}
+
+static __attribute__((cold)) _Noreturn void no_entity(const Outline *outline, const char *first)
+{
+    const Parser *p = &outline->parser;
+    if (p->at != first)
+        expected(p, "a function, a global, a type or metadata");
+    if (*p->at == '.')
+        reject(p, p->at,
+               "this looks like assembly, not LLVM IR; add -emit-llvm to clang's options");
+    if (at_word(p, "fn") || at_word(p, "use") || at_word(p, "pub") || starts_with(p->at, "#[") ||
+        starts_with(p->at, "#![") || starts_with(p->at, "//!"))
+        reject(p, p->at,
+               "this looks like Rust source, not LLVM IR; run `rustc --emit=llvm-ir` on it");
+    reject(p, p->at,
+           "this is not LLVM IR, which cannot start with `%s`; if it is C or C++ source, run "
+           "`clang -S -emit-llvm` on it",
+           show_token(p, p->at));
+}
+
+static bool parse_worded_entity(Outline *outline)
+{
+    Parser *p = &outline->parser;
+    if (at_word(p, "define") || at_word(p, "declare"))
+        parse_function(outline);
+    else if (accept_word(p, "attributes"))
+        parse_group_definition(p);
+    else if (at_word(p, "uselistorder") || at_word(p, "uselistorder_bb"))
+        parse_use_list_order(p);
+    else
+        return parse_setting(outline, NULL);
+    return true;
+}
+
+static void parse_entities(Outline *outline, const char *first)
+{
+    Parser *p = &outline->parser;
+    while (p->at < p->end) {
+        if (*p->at == '!')
+            parse_metadata_definition(p);
+        else if (*p->at == '@')
+            parse_variable_or_alias(outline);
+        else if (*p->at == '%')
+            parse_type_definition(p);
+        else if (*p->at == '$')
+            skip_comdat(p);
+        else if (*p->at == '^')
+            skip_summary(p);
+        else if (!parse_worded_entity(outline))
+            no_entity(outline, first);
+    }
+}
+
+/* Each flag is a tuple of its behaviour, its name and its value. */
+static bool has_flag(const Module *module, MetaId list, Str name, Arena scratch)
+{
+    MetaNode flags, flag;
+    if (!module->lazy->node(module, list, &flags, &scratch))
+        return false;
+    for (uint32_t i = 0; i < flags.item_count; i++) {
+        Arena inner = scratch;
+        if (flags.items[i].kind == ITEM_NODE &&
+            module->lazy->node(module, flags.items[i].node, &flag, &inner) &&
+            flag.item_count == 3 && str_equal(flag.items[1].string, name) && flag.items[2].integer)
+            return true;
+    }
+    return false;
+}
+
+void text_read_outline(Module *module, Worker *worker)
+{
+    Arena *keep = &worker->keep, arrays = worker->work;
+    TextModule *text = module->reader_data = NEW(keep, TextModule, 1);
+    module->lazy = &text_lazy_reader;
+    keywords_init(&text->keywords);
+    size_t start = str_has_prefix(module->input, STR("\xef\xbb\xbf")) ? 3 : 0;
+    Outline outline = {.parser = parser_at(module, start, keep, &arrays), .module = module};
+    Parser *p = &outline.parser;
+
+    const char *first = p->at;
+    DataLayout layout = layout_parse(STR(""), 0, keep);
+    while (parse_setting(&outline, &layout)) {
+    }
+    module->types = NEW(keep, Types, 1);
+    types_init(module->types, layout, keep);
+    parse_entities(&outline, first);
+
+    finish_type_definitions(p, worker->scratch);
+    text->has_outline = true;
+    finish_globals(&outline);
+    parser_publish(p);
+    for (uint32_t i = 0; i < text->module_flags.count; i++)
+        module->semantic_interposition |= has_flag(module, text->module_flags.items[i],
+                                                   STR("SemanticInterposition"), worker->scratch);
+}
