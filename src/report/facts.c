@@ -1,0 +1,143 @@
+#include "report/facts.h"
+
+#include "ir/name.h"
+#include "source/place.h"
+
+size_t facts_attr_count(const FunctionFacts *facts)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < facts->attr_count; i++)
+        count += int_count_ones(attrs_stated(facts->attrs[i].added));
+    return count;
+}
+
+Tally facts_tally(const Solution *solution, Selection selection)
+{
+    Tally tally = {0};
+    for (FunctionId id = {selection.first}; id.index < selection.end; id.index++) {
+        const FunctionFacts *facts = solution_facts(solution, id);
+        const Function *function = function_at(selection.module, id);
+        tally.functions += function->is_defined;
+        tally.has_debug_info |= function->is_defined && id_exists(function->subprogram);
+        tally.attrs += facts_attr_count(facts);
+        tally.loops += facts->loop_count;
+        for (uint32_t i = 0; i < facts->loop_count; i++) {
+            tally.exact += facts->loops[i].exact != NULL;
+            tally.bounded += facts->loops[i].bounded;
+        }
+    }
+    return tally;
+}
+
+void put_position_name(Buffer *out, const Function *function, ValueId call, Position position)
+{
+    if (id_exists(call)) {
+        put_value_name(out, function, call);
+        put_char(out, ':');
+    }
+    if (position < 0)
+        put(out, position == AT_RESULT ? "return" : "function");
+    else if (id_exists(call))
+        put_unsigned(out, (uint32_t)position);
+    else
+        put_value_name(out, function, (ValueId){(uint32_t)position});
+}
+
+static void write_source(Json *json, Place place)
+{
+    if (!place.line) {
+        json_null(json, "source");
+        return;
+    }
+    json_open_object(json, "source");
+    json_str(json, "file", place.file);
+    json_number(json, "line", place.line);
+    json_number(json, "column", place.column);
+    json_close_object(json);
+}
+
+static void write_count(Json *json, const LoopFacts *loop)
+{
+    if (loop->exact) {
+        put_formula(json_open_string(json, "exact"), loop->exact, (FormulaStyle){.as_count = true});
+        json_close_string(json);
+    } else {
+        json_null(json, "exact");
+    }
+    if (loop->bounded)
+        json_count(json, "max", loop->max);
+    else
+        json_null(json, "max");
+    json_bool(json, "ends", loop->ends);
+    json_open_array(json, "rests_on");
+    if (loop->rests_on & RESTS_ON_UB)
+        json_string(json, NULL, "no-ub");
+    if (loop->rests_on & RESTS_ON_PROGRESS)
+        json_string(json, NULL, "progress");
+    json_close_array(json);
+    if (loop->bounded || loop->obstacle == NO_RULE)
+        json_null(json, "obstacle");
+    else
+        json_string(json, "obstacle", rule_info[loop->obstacle].name);
+}
+
+static void write_loops(Json *json, const Function *function, const void *context, Arena *work,
+                        Arena scratch)
+{
+    (void)scratch;
+    const Solution *solution = context;
+    const FunctionFacts *facts = solution_facts(solution, function->id);
+    const Flow *flow = &solution->program->flows[function->id.index];
+    for (LoopId id = {0}; id.index < facts->loop_count; id.index++) {
+        const LoopFacts *loop = &facts->loops[id.index];
+        json_open_object(json, NULL);
+        put_function_name(json_open_string(json, "function"), function);
+        json_close_string(json);
+        put_block_name(json_open_string(json, "header"), function, loop->header);
+        json_close_string(json);
+        json_number(json, "depth", loop->depth);
+        Arena arena = *work;
+        write_source(json, place_of_loop(function, flow, id, &arena));
+        write_count(json, loop);
+        json_close_object(json);
+    }
+}
+
+/* These records are most of the output, and they differ only near the end. So their common start
+ * is written once, and copied. The text of an attribute needs no escapes. */
+static void write_attrs(Json *json, const Function *function, const void *context, Arena *work,
+                        Arena scratch)
+{
+    (void)scratch;
+    const FunctionFacts *facts = solution_facts(context, function->id);
+    if (facts->attr_count == 0)
+        return;
+    Buffer start = {.arena = work};
+    Json record = json_new(&start, work);
+    json_open_object(&record, NULL);
+    put_function_name(json_open_string(&record, "function"), function);
+    json_close_string(&record);
+    size_t after_function = start.length;
+    for (const NewAttrs *news = facts->attrs; news < facts->attrs + facts->attr_count; news++) {
+        start.length = after_function;
+        put_position_name(json_open_string(&record, "position"), function, news->call,
+                          news->position);
+        json_close_string(&record);
+        put_char(json_value(&record, "attr"), '"');
+        for (uint64_t rest = attrs_stated(news->added); rest; rest &= rest - 1) {
+            put_str(json_value(json, NULL), buffer_text(&start));
+            put_attr(json->out, news->added, (Attr)__builtin_ctzll(rest));
+            put(json->out, "\"}");
+        }
+    }
+}
+
+void report_facts_json(Json *json, const Solution *solution, Selection selection, Crew *crew)
+{
+    json_open_array(json, "loops");
+    report_each(json, selection, write_loops, solution, crew);
+    json_close_array(json);
+    json_open_array(json, "attrs");
+    report_each(json, selection, write_attrs, solution, crew);
+    json_close_array(json);
+}

@@ -1,0 +1,14 @@
+/* Time, for `--time` alone: no result depends on it. */
+#ifndef IRF_SUPPORT_CLOCK_H
+#define IRF_SUPPORT_CLOCK_H
+
+#include <time.h>
+
+static inline double clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+#endif
