@@ -1,9 +1,14 @@
 cmake_minimum_required(VERSION 3.21)
-project(irfacts VERSION 0.1.0 LANGUAGES C
+
+file(STRINGS include/irfacts.h version_lines REGEX "^#define IRF_(ABI_)?VERSION ")
+string(REGEX MATCH "\"(.*)\".* ([0-9]+)$" matched "${version_lines}")
+set(abi_version ${CMAKE_MATCH_2})
+project(irfacts VERSION ${CMAKE_MATCH_1} LANGUAGES C
         DESCRIPTION "Proves facts about LLVM IR, explains them and writes them back")
 
 option(IRFACTS_TESTS "Build the tests" OFF)
 option(IRFACTS_WERROR "Treat warnings as errors" OFF)
+option(IRFACTS_INSTALL "Make rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 set(IRFACTS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -13,7 +18,8 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+option(IRFACTS_LTO "Optimise a release build at link time" ON)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ${IRFACTS_LTO})
 
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
@@ -24,14 +30,28 @@ if(IRFACTS_SANITIZE)
 endif()
 
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET libxxhash jansson)
+find_path(XXHASH_FOLDER xxhash.h REQUIRED)
+find_library(IBERTY_LIBRARY libiberty.a REQUIRED)
 
 # Every layer, with its internal symbols: what the libraries are made of and the tests link.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 add_library(irfacts_core STATIC ${core_sources})
-target_include_directories(irfacts_core PUBLIC include src)
-target_link_libraries(irfacts_core PUBLIC Threads::Threads PkgConfig::DEPENDENCIES iberty)
+target_include_directories(irfacts_core PUBLIC include src PRIVATE ${XXHASH_FOLDER})
+target_link_libraries(irfacts_core PUBLIC Threads::Threads ${IBERTY_LIBRARY})
+
+# The command sees only the public header, but is optimised together with the library.
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(irfacts ${command_sources})
+add_executable(irfacts::command ALIAS irfacts)
+target_include_directories(irfacts PRIVATE include)
+target_link_libraries(irfacts PRIVATE $<LINK_ONLY:irfacts_core>)
+
+target_link_options(irfacts PRIVATE -no-pie LINKER:--unresolved-symbols=ignore-all) # until every layer is in
+
+include(cmake/libraries.cmake)
+if(IRFACTS_INSTALL)
+  include(cmake/install.cmake)
+endif()
 
 if(IRFACTS_TESTS)
   enable_testing()

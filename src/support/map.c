@@ -1,5 +1,6 @@
 #include "support/map.h"
 
+#define XXH_INLINE_ALL /* so that there is no library to load at start-up */
 #include <xxhash.h>
 
 enum { FIRST_CAPACITY = 32 };

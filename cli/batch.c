@@ -1,0 +1,158 @@
+#include "batch.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "progress.h"
+
+enum { MOST_THREADS = 256, SLOTS_PER_THREAD = 8 };
+
+typedef struct {
+    char *path; /* null while the slot is free, or its task is still running */
+    Task task;
+    char *text;
+    size_t length;
+} Result;
+
+typedef struct {
+    const Invocation *invocation;
+    unsigned threads_per_file;
+
+    /* A list may come slowly down a pipe, so waiting for a name must not hold up the output. */
+    pthread_mutex_t input_lock;
+    FILE *list;
+    size_t taken;
+
+    pthread_mutex_t output_lock;
+    pthread_cond_t has_room;
+    Result *slots; /* file number i has slot i modulo `slot_count` */
+    size_t slot_count, written;
+    Output *output;
+    Times *times;
+    Status status;
+} Batch;
+
+static char *read_name(const Batch *batch)
+{
+    char separator = batch->invocation->list_separator, *name = NULL;
+    size_t capacity = 0;
+    for (ssize_t length; (length = getdelim(&name, &capacity, separator, batch->list)) > 0;) {
+        if (name[length - 1] == separator)
+            name[length - 1] = '\0';
+        if (name[0])
+            return name;
+    }
+    if (!feof(batch->list))
+        die(batch->invocation->list, "cannot read the list: %s", strerror(errno));
+    free(name);
+    return NULL;
+}
+
+/* The next name, to be freed, and its number. Null at the end. */
+static char *take_file(Batch *batch, size_t *number)
+{
+    const Invocation *invocation = batch->invocation;
+    pthread_mutex_lock(&batch->input_lock);
+    *number = batch->taken++;
+    char *path = NULL;
+    if (*number < invocation->file_count)
+        path = allocated_or_die(strdup(invocation->files[*number]));
+    else if (batch->list)
+        path = read_name(batch);
+    pthread_mutex_unlock(&batch->input_lock);
+    return path;
+}
+
+static bool append(void *stream, const char *bytes, size_t length)
+{
+    return fwrite(bytes, 1, length, stream) == length;
+}
+
+static Result run_file(const Batch *batch, char *path)
+{
+    Result result = {.path = path};
+    FILE *stream = allocated_or_die(open_memstream(&result.text, &result.length));
+    IrfSink sink = {append, stream};
+    result.task = task_run(batch->invocation, path, batch->threads_per_file, sink);
+    irf_module_delete(result.task.module);
+    if (result.task.error.status != IRF_OK) {
+        rewind(stream);
+        if (batch->invocation->request.format == IRF_JSON)
+            irf_error_write(&result.task.error, task_name(&result.task), IRF_JSON, sink);
+    }
+    fclose(stream);
+    allocated_or_die(result.text);
+    return result;
+}
+
+/* Writes every result whose turn has come. */
+static void hand_in(Batch *batch, size_t number, const Result *result)
+{
+    pthread_mutex_lock(&batch->output_lock);
+    while (number - batch->written >= batch->slot_count)
+        pthread_cond_wait(&batch->has_room, &batch->output_lock);
+    batch->slots[number % batch->slot_count] = *result;
+    for (Result *next; (next = &batch->slots[batch->written % batch->slot_count])->path;) {
+        output_write(batch->output, next->text, next->length);
+        Status status = task_conclude(&next->task, batch->invocation, batch->times);
+        batch->status = status > batch->status ? status : batch->status;
+        free(next->text);
+        free(next->path);
+        next->path = NULL;
+        batch->written++;
+        progress_count_file();
+    }
+    pthread_cond_broadcast(&batch->has_room);
+    pthread_mutex_unlock(&batch->output_lock);
+}
+
+static void *work(void *context)
+{
+    size_t number;
+    for (char *path; (path = take_file(context, &number));) {
+        Result result = run_file(context, path);
+        hand_in(context, number, &result);
+    }
+    return NULL;
+}
+
+static unsigned thread_count(const Invocation *invocation)
+{
+    unsigned count = invocation->options.threads;
+    cpu_set_t cores;
+    if (count == 0)
+        count = sched_getaffinity(0, sizeof cores, &cores) ? 1 : (unsigned)CPU_COUNT(&cores);
+    return count < MOST_THREADS ? count : MOST_THREADS;
+}
+
+Status batch_run(const Invocation *invocation, Output *output, Times *times)
+{
+    unsigned threads = thread_count(invocation), hands = threads;
+    if (!invocation->list && invocation->file_count < threads)
+        hands = (unsigned)invocation->file_count;
+    Batch batch = {
+        .invocation = invocation,
+        .threads_per_file = threads / hands,
+        .input_lock = PTHREAD_MUTEX_INITIALIZER,
+        .list = invocation->list ? open_or_die(invocation->list) : NULL,
+        .output_lock = PTHREAD_MUTEX_INITIALIZER,
+        .has_room = PTHREAD_COND_INITIALIZER,
+        .slots = allocated_or_die(calloc(hands, SLOTS_PER_THREAD * sizeof(Result))),
+        .slot_count = hands * SLOTS_PER_THREAD,
+        .output = output,
+        .times = times,
+    };
+    /* A thread that cannot start leaves its share to the rest. */
+    pthread_t others[MOST_THREADS];
+    unsigned started = 0;
+    while (started + 1 < hands && pthread_create(&others[started], NULL, work, &batch) == 0)
+        started++;
+    work(&batch);
+    while (started)
+        pthread_join(others[--started], NULL);
+    free(batch.slots);
+    return batch.status;
+}
