@@ -34,6 +34,7 @@ find_path(XXHASH_FOLDER xxhash.h REQUIRED)
 find_library(IBERTY_LIBRARY libiberty.a REQUIRED)
 
 # Every layer, with its internal symbols: what the libraries are made of and the tests link.
+include(cmake/embed_page.cmake)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 add_library(irfacts_core STATIC ${core_sources})
 target_include_directories(irfacts_core PUBLIC include src PRIVATE ${XXHASH_FOLDER})

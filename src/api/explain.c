@@ -1,6 +1,7 @@
 /* Claims, their proofs, and what lint finds. */
 #include "api/module.h"
-#include "explain/lint.h"
+#include "explain/facts.h"
+#include "lint/lint.h"
 #include "report/why.h"
 
 _Static_assert((int)IRF_STEP_OBSTACLE == (int)LINE_OBSTACLE, "steps follow the lines of a proof");
@@ -76,8 +77,9 @@ static void explain(Call *call)
     Arena out = arena_in(&explanation->region, call->arena.trap);
     IrfProof *items = NEW_RAW(&out, IrfProof, claims.count);
     for (uint32_t i = 0; i < claims.count; i++) {
-        Proof proof = prover_tell(prover, &claims.items[i], &call->arena, call->scratch);
-        items[i] = publish_proof(&proof, &out, call->scratch);
+        Arena scratch = call->scratch;
+        Proof proof = prover_tell(prover, &claims.items[i], WHOLE_PROOF, &scratch);
+        items[i] = publish_proof(&proof, &out, scratch);
     }
     explanation->result = NEW_RAW(&out, OwnedProofs, 1);
     *explanation->result = (OwnedProofs){{items, claims.count}, explanation->region};

@@ -5,6 +5,7 @@
 #include "report/context.h"
 #include "report/facts.h"
 #include "report/findings.h"
+#include "report/html.h"
 #include "report/print_flow.h"
 #include "report/why.h"
 #include "rewrite/rewrite.h"
@@ -65,7 +66,9 @@ static void run_report(Run *run)
     Tally tally = facts_tally(run->solution, run->selection);
     run->outcome.objections = tally.loops - tally.bounded;
     TextStyle style = {request->colour, request->columns, id_exists(run->only)};
-    if (is_json(run))
+    if (request->format == IRF_HTML)
+        report_html(&run->out, run->solution, run->file, run->only, &run->crew->workers[0]);
+    else if (is_json(run))
         report_facts_json(&run->json, run->solution, run->selection, run->crew);
     else
         report_facts_text(&run->json, run->solution, run->selection, run->file, style, run->crew);
@@ -208,7 +211,7 @@ static void run_why(Run *run)
     for (size_t i = 0; i < run->request->claim_count; i++)
         for (uint32_t k = 0; k < claims[i].count; k++) {
             Arena work = run->crew->workers[0].work;
-            Proof proof = prover_tell(prover, &claims[i].items[k], &work, run->call->scratch);
+            Proof proof = prover_tell(prover, &claims[i].items[k], WHOLE_PROOF, &work);
             run->outcome.objections += !proof.proved;
             if (is_json(run)) {
                 report_proof_json(&run->json, run->program, &proof);
@@ -292,7 +295,7 @@ static const struct {
     void (*run)(Run *run);
     unsigned formats; /* besides IRF_TEXT */
 } commands[] = {
-    [IRF_REPORT] = {run_report, AS(JSON)},
+    [IRF_REPORT] = {run_report, AS(JSON) | AS(HTML)},
     [IRF_ANNOTATE] = {run_rewrite, 0},
     [IRF_OPTIMIZE] = {run_rewrite, 0},
     [IRF_CFG] = {run_cfg, AS(JSON) | AS(DOT)},

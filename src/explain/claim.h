@@ -18,9 +18,9 @@ typedef enum {
     CLAIM_EXACT_IS,       /* block, number */
     CLAIM_AT_MOST,        /* block, number; all ones for `bounded` */
     CLAIM_ENDS,           /* block */
+    CLAIM_FALSE,          /* block: `max<0` */
     CLAIM_IPDOM,          /* block, other_block */
     CLAIM_IPDOM_ALL,      /* block, other_block */
-    CLAIM_FALSE,          /* block: `max<0` */
 } ClaimKind;
 
 #define EXIT_CLAIMED ((BlockId){NO_INDEX - 1}) /* as `other_block`; NO_BLOCK stands for `none` */
@@ -37,18 +37,22 @@ typedef struct {
     AttrQuestion attr;
 } Claim;
 
+static inline bool claim_is_of_loop(const Claim *claim)
+{
+    return claim->kind >= CLAIM_EXACT && claim->kind <= CLAIM_FALSE;
+}
+
 /* A claim that names a loop by its source line is about each copy of that loop. */
 typedef VEC(Claim) Claims;
 
 /* One or more. Fails with ERROR_ARGUMENT, saying what is wrong and what was expected. */
 Claims claims_parse(const Program *program, Str text, Arena *arena);
 
-/* A claim for each loop and each new attribute on a source line, given as `a.c:41`. False if the
- * text is not of that form; it fails with ERROR_ARGUMENT if there is no code on that line. */
-bool claims_on_line(const Solution *solution, Str text, Claims *claims, Arena *arena);
-
 /* In the language of claims. */
 void put_claim(Buffer *out, const Program *program, const Claim *claim);
+
+/* Both bounds; the first one signed, if the interval runs through zero. */
+void put_interval(Buffer *out, AttrRange range, const char *between);
 
 /* The analyses grow in `work`, which may be a copy. With a `trace`, on which a pass has begun, its
  * last step is then the root of the proof, or of what stands in the way. */

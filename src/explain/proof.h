@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     Str claim; /* in the language of claims */
     bool proved;
+    bool shortened; /* it has more lines than were asked for */
     const ProofLine *lines;
     uint32_t count;
 } Proof;
@@ -41,7 +42,9 @@ typedef struct Prover Prover;
 /* `solution` must be traced. `*arena` must stay where it is, and not be copied for scratch. */
 Prover *prover_new(const Solution *solution, Arena *arena);
 
-/* The proof is in `out`. `out` may be the prover's arena; `scratch` is another. */
-Proof prover_tell(Prover *prover, const Claim *claim, Arena *out, Arena scratch);
+#define WHOLE_PROOF UINT32_MAX
+
+/* The proof, and the analyses that it takes, are in `arena`, which is not the prover's. */
+Proof prover_tell(Prover *prover, const Claim *claim, uint32_t most_lines, Arena *arena);
 
 #endif

@@ -44,8 +44,10 @@ static void name_contents_of_slots(const Words *words, Str *variables, const Str
     }
 }
 
-static void read_names(Words *words)
+void words_read_names(Words *words)
 {
+    if (words->variables)
+        return;
     const Function *original = words->body.original;
     const Module *module = original->module;
     Str *variables = NEW(words->arena, Str, words->body.function->value_count);
@@ -75,8 +77,7 @@ static Str variable_of(Words *words, ValueId value)
     const Function *function = words->body.function;
     if (!id_exists(function->subprogram) || value_is_constant(function, value))
         return (Str){0};
-    if (!words->variables)
-        read_names(words);
+    words_read_names(words);
     if (words->variables[value.index].length)
         return words->variables[value.index];
     ValueId slot = body_slot_of(&words->body, value);

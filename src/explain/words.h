@@ -16,6 +16,9 @@ typedef struct {
 
 Words words_of(const Solution *solution, FunctionId function, Arena *arena);
 
+/* Does so now, so that copies share them. */
+void words_read_names(Words *words);
+
 Place words_place(Words *words, ValueId value);
 
 /* `n`, `*p`, `strlen(s)`, `42`; failing those, `%12`. */

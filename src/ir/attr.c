@@ -19,6 +19,20 @@ uint64_t attrs_stated(const AttrSet *set)
            (set->memory_denied ? ATTR_BIT(MEMORY) : 0);
 }
 
+AttrSet attrs_only(const AttrSet *set, Attr attr)
+{
+    return (AttrSet){
+        .flags = set->flags & (uint64_t)1 << attr,
+        .dereferenceable = attr == ATTR_DEREFERENCEABLE ? set->dereferenceable : 0,
+        .dereferenceable_or_null =
+            attr == ATTR_DEREFERENCEABLE_OR_NULL ? set->dereferenceable_or_null : 0,
+        .range = attr == ATTR_RANGE ? set->range : NULL,
+        .memory_denied = attr == ATTR_MEMORY ? set->memory_denied : 0,
+        .captures_denied = attr == ATTR_CAPTURES ? set->captures_denied : 0,
+        .align_log2 = attr == ATTR_ALIGN ? set->align_log2 : 0,
+    };
+}
+
 static Int span_of(const AttrRange *range)
 {
     return int_truncate(range->last - range->first, range->width);

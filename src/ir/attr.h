@@ -170,6 +170,9 @@ uint64_t attrs_stated(const AttrSet *set);
 /* Does `known` imply what `wanted` states of one attribute? */
 bool attrs_imply(const AttrSet *known, const AttrSet *wanted, Attr attr);
 
+/* The set with just that attribute of `set`. */
+AttrSet attrs_only(const AttrSet *set, Attr attr);
+
 /* What holds if both sets do. Of two ranges it keeps the smaller. */
 AttrSet attrs_union(const AttrSet *a, const AttrSet *b);
 

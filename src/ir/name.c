@@ -187,6 +187,22 @@ void put_function_name(Buffer *out, const Function *function)
     put_global_name(out, function_global(function));
 }
 
+void put_position_name(Buffer *out, const Function *function, ValueId call, Position position)
+{
+    if (id_exists(call)) {
+        put_value_name(out, function, call);
+        put_char(out, ':');
+    }
+    if (position < 0)
+        put(out, position == AT_RESULT ? "return" : "function");
+    else if (id_exists(call))
+        put_unsigned(out, (uint32_t)position);
+    else if (function->is_defined)
+        put_value_name(out, function, (ValueId){(uint32_t)position});
+    else
+        put_local_name(out, function, name_numbered((uint32_t)position));
+}
+
 /* A name as a user gave it, in the spelling that we write. */
 static Str canonical(Str name, Arena *arena)
 {

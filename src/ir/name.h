@@ -34,6 +34,8 @@ Str name_raw(Str spelled, Arena *arena);
 void put_value_name(Buffer *out, const Function *function, ValueId value);
 void put_block_name(Buffer *out, const Function *function, BlockId block);
 void put_function_name(Buffer *out, const Function *function);
+/* `%p`, `return`, `function` or `%call:N`. The parameters of a declaration go by number. */
+void put_position_name(Buffer *out, const Function *function, ValueId call, Position position);
 
 /* The reverse, from a name with its sigil. None if there is no such. A local name takes a scan. */
 FunctionId function_named(const Module *module, Str name, Arena scratch);

@@ -1,6 +1,7 @@
 #include "report/facts.h"
 
 #include "ir/name.h"
+#include "report/place.h"
 #include "source/place.h"
 
 size_t facts_attr_count(const FunctionFacts *facts)
@@ -27,33 +28,6 @@ Tally facts_tally(const Solution *solution, Selection selection)
         }
     }
     return tally;
-}
-
-void put_position_name(Buffer *out, const Function *function, ValueId call, Position position)
-{
-    if (id_exists(call)) {
-        put_value_name(out, function, call);
-        put_char(out, ':');
-    }
-    if (position < 0)
-        put(out, position == AT_RESULT ? "return" : "function");
-    else if (id_exists(call))
-        put_unsigned(out, (uint32_t)position);
-    else
-        put_value_name(out, function, (ValueId){(uint32_t)position});
-}
-
-static void write_source(Json *json, Place place)
-{
-    if (!place.line) {
-        json_null(json, "source");
-        return;
-    }
-    json_open_object(json, "source");
-    json_str(json, "file", place.file);
-    json_number(json, "line", place.line);
-    json_number(json, "column", place.column);
-    json_close_object(json);
 }
 
 static void write_count(Json *json, const LoopFacts *loop)
@@ -97,7 +71,7 @@ static void write_loops(Json *json, const Function *function, const void *contex
         json_close_string(json);
         json_number(json, "depth", loop->depth);
         Arena arena = *work;
-        write_source(json, place_of_loop(function, flow, id, &arena));
+        json_place(json, "source", place_of_loop(function, flow, id, &arena));
         write_count(json, loop);
         json_close_object(json);
     }

@@ -16,9 +16,6 @@ Tally facts_tally(const Solution *solution, Selection selection);
 /* How many single attributes the function gains, those of its calls included. */
 size_t facts_attr_count(const FunctionFacts *facts);
 
-/* `%p`, `return`, `function` or `%call:N`, as in claims. */
-void put_position_name(Buffer *out, const Function *function, ValueId call, Position position);
-
 /* The keys "loops" and "attrs" of the open object. */
 void report_facts_json(Json *json, const Solution *solution, Selection selection, Crew *crew);
 

@@ -3,7 +3,7 @@
 #ifndef IRF_REPORT_FINDINGS_H
 #define IRF_REPORT_FINDINGS_H
 
-#include "explain/lint.h"
+#include "lint/lint.h"
 #include "report/json.h"
 
 void report_findings_text(Buffer *out, const Module *module, Str file, Findings findings);

@@ -1,5 +1,7 @@
 #include "harness/harness.h"
 
+#include <stdio.h>
+
 #include "support/map.h"
 
 typedef struct {
@@ -21,6 +23,19 @@ void harness_run(void **state)
     if (!trap_run(trap, run_body, &run))
         fail_msg("at byte %zu: %s", trap->error.offset, trap->error.message);
     crew_release(&run.crew);
+}
+
+Str file_text(const char *path, Arena *arena)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        fail_msg("cannot open %s", path);
+    Buffer text = {.arena = arena};
+    char piece[BUFSIZ];
+    for (size_t length; (length = fread(piece, 1, sizeof piece, file));)
+        put_str(&text, (Str){piece, length});
+    fclose(file);
+    return str_copy(arena, buffer_text(&text));
 }
 
 void assert_str_equal(Str actual, const char *expected)

@@ -30,6 +30,9 @@ typedef struct {
 
 void harness_run(void **state);
 
+/* The test fails if it cannot be read. */
+Str file_text(const char *path, Arena *arena);
+
 void assert_str_equal(Str actual, const char *expected);
 
 /* The next number of the sequence that `*seed` stands in. */

@@ -1,7 +1,7 @@
 /* Code whose meaning rests on undefined behaviour, so that an optimiser may silently change it.
  * One pass over a function picks out the suspects; only those cost an analysis. */
-#ifndef IRF_EXPLAIN_LINT_H
-#define IRF_EXPLAIN_LINT_H
+#ifndef IRF_LINT_LINT_H
+#define IRF_LINT_LINT_H
 
 #include "solve/solve.h"
 #include "source/place.h"

@@ -1,0 +1,202 @@
+/* Tests for overflow that overflow first, and arithmetic on constants that has no result. */
+#include "lint/linter.h"
+
+#include "value/poison.h"
+
+static Range range_at(Linter *linter, ValueId value, ValueId at)
+{
+    return values_range_at(linter_analysis(linter)->values, value, at);
+}
+
+static void report_test(Linter *linter, ValueId test, ValueId operation)
+{
+    if (linter_inlined_apart(linter, test, operation) || linter_is_dead(linter, test))
+        return;
+    bool is_pointer = value_at(linter->function, operation)->op == OP_GEP;
+    put(&linter->message, is_pointer ? "this tests whether an address has wrapped, which the "
+                                       "optimiser assumes it never does"
+                                     : "this tests whether a signed result has overflowed, which "
+                                       "the optimiser assumes it never does");
+    linter_fault(linter, test);
+    put(&linter->message,
+        is_pointer ? "the behaviour is undefined here already; compare the offset with the size"
+                   : "the behaviour is undefined here already; test the operands first, or use "
+                     "__builtin_add_overflow and its kin");
+    linter_cause(linter, LINT_OVERFLOW_TEST, operation);
+}
+
+/* `p + n < p`, where `n` cannot be negative. With a signed `n` it may be a test of the sign. */
+static bool steps_forward_from(Linter *linter, const Value *gep, ValueId base, ValueId test)
+{
+    const Function *function = linter->function;
+    if (gep->op != OP_GEP || !(gep->flags & FLAG_INBOUNDS) || gep->operand_count != 2 ||
+        !id_equal(operand(function, gep, 0), base) || !value_is_pointer(function, base))
+        return false;
+    ValueId index = operand(function, gep, 1);
+    const Value *offset = value_at(function, index);
+    if (!type_int_width(offset->type))
+        return false;
+    /* Before release 20, clang does not mark an unsigned index. A signed one is mostly widened. */
+    return gep->flags & FLAG_NUW || range_at(linter, index, test).smin >= 0 ||
+           (offset->op != OP_SEXT && offset->op != OP_SUB && offset->op != OP_INT);
+}
+
+/* `x + y < x` or `x - y > x`. If `y` may have either sign, it may also be a macro's minimum. */
+static bool steps_from(Linter *linter, const Value *sum, ValueId start, ValueId test)
+{
+    const Function *function = linter->function;
+    if ((sum->op != OP_ADD && sum->op != OP_SUB) || !(sum->flags & FLAG_NSW))
+        return false;
+    bool is_second = sum->op == OP_ADD && id_equal(operand(function, sum, 1), start);
+    if (!is_second && !id_equal(operand(function, sum, 0), start))
+        return false;
+    Range step = range_at(linter, operand(function, sum, !is_second), test);
+    bool has_one_sign = step.smin >= 0 || step.smax <= 0;
+    return !range_has(step, 0) || (!range_is_constant(step) && has_one_sign) ||
+           (!has_one_sign && !linter_is_generated(linter, test) &&
+            value_at(function, (ValueId){test.index + 1})->op != OP_SELECT);
+}
+
+/* `a + b < 0`, where neither is negative. */
+static bool cannot_turn_negative(Linter *linter, const Value *sum, ValueId zero, ValueId test)
+{
+    const Function *function = linter->function;
+    Int bits = 1;
+    if ((sum->op != OP_ADD && sum->op != OP_MUL) || !(sum->flags & FLAG_NSW) ||
+        !value_as_int(function, zero, &bits) || bits || linter_is_generated(linter, test))
+        return false;
+    Range a = range_at(linter, operand(function, sum, 0), test);
+    Range b = range_at(linter, operand(function, sum, 1), test);
+    /* A counter that only `nsw` keeps from being negative is not being tested for overflow. */
+    bool of_counter = operand_value(function, sum, 0)->op == OP_PHI ||
+                      operand_value(function, sum, 1)->op == OP_PHI;
+    return a.smin >= 0 && b.smin >= 0 && !of_counter && !(range_no_wrap(sum->op, a, b) & FLAG_NSW);
+}
+
+/* `a * b / b != a`: the product, if `quotient` undoes it and is compared with the other factor. */
+static ValueId product_undone(const Function *function, const Value *quotient, ValueId factor)
+{
+    if (quotient->op != OP_SDIV)
+        return NO_VALUE;
+    const Value *product = operand_value(function, quotient, 0);
+    if (product->op != OP_MUL || !(product->flags & FLAG_NSW))
+        return NO_VALUE;
+    for (uint32_t side = 0; side < 2; side++)
+        if (id_equal(operand(function, product, side), factor) &&
+            id_equal(operand(function, product, !side), operand(function, quotient, 1)))
+            return value_id(function, product);
+    return NO_VALUE;
+}
+
+/* The operation whose overflow the comparison looks for on one side; NO_VALUE if it does not. */
+static ValueId overflow_tested(Linter *linter, const Value *test, uint32_t side)
+{
+    const Function *function = linter->function;
+    ValueId at = value_id(function, test), other = operand(function, test, !side);
+    const Value *result = operand_value(function, test, side);
+    Predicate predicate = side ? predicate_swapped(test->predicate) : test->predicate;
+    if (value_is_constant(function, value_id(function, result)))
+        return NO_VALUE;
+    if (predicate_is_equality(predicate))
+        return product_undone(function, result, other);
+    bool asks_if_less =
+        (predicate & ~AS_SIGNED) == ICMP_ULT || (predicate & ~AS_SIGNED) == ICMP_UGE;
+    bool is_test;
+    if (!(predicate & AS_SIGNED))
+        is_test = asks_if_less && steps_forward_from(linter, result, other, at);
+    else
+        is_test = type_int_width(result->type) &&
+                  (steps_from(linter, result, other, at) ||
+                   (asks_if_less && cannot_turn_negative(linter, result, other, at)));
+    return is_test ? value_id(function, result) : NO_VALUE;
+}
+
+static bool is_always_poison(const Function *function, const Value *value)
+{
+    unsigned width = type_int_width(value->type);
+    Int left, right;
+    if (op_info[value->op].form != FORM_INT_BINARY ||
+        !value_as_int(function, operand(function, value, 1), &right))
+        return false;
+    if (value->op >= OP_SHL && value->op <= OP_ASHR && right >= width)
+        return true;
+    return value->flags & FLAGS_MAKING_POISON && right &&
+           value_as_int(function, operand(function, value, 0), &left) &&
+           range_is_empty(range_binary(value->op, value->flags, range_constant(left, width),
+                                       range_constant(right, width)));
+}
+
+/* The first use that the poison reaches within its block, or failing that the last that it does. */
+static ValueId fatal_use(Linter *linter, ValueId source)
+{
+    const Function *function = linter->function;
+    Analysis *analysis = linter_analysis(linter);
+    enum { MOST_STEPS = 256 };
+    ValueId at = source;
+    for (int steps = 0; steps < MOST_STEPS && id_exists(at); steps++) {
+        const Value *user = value_at(function, at);
+        for (uint32_t i = 0; i < user->operand_count; i++)
+            if (poison_operand_is_ub(analysis->values, user, i) &&
+                poison_implies(analysis->values, source, operand(function, user, i)))
+                return at;
+        at = context_next(analysis->context, at);
+    }
+    return source;
+}
+
+static void check_poison(Linter *linter, ValueId id)
+{
+    if (linter_is_dead(linter, id) || !poison_is_ub(linter_analysis(linter)->values, id))
+        return;
+    const Value *value = value_at(linter->function, id);
+    bool is_shift = value->op >= OP_SHL && value->op <= OP_ASHR;
+    put(&linter->message, is_shift ? "this shift goes past the width of its type"
+                                   : "this arithmetic always overflows");
+    put(&linter->message, "; the optimiser may delete the path that leads here");
+    linter_fault(linter, id);
+    put(&linter->message, "its undefined result is needed here");
+    linter_cause(linter, LINT_POISON_USE, fatal_use(linter, id));
+}
+
+/* The front end folds such arithmetic to `poison` itself, if it sees the constants. */
+static void check_poison_operands(Linter *linter, const Value *user)
+{
+    const Function *function = linter->function;
+    ValueId id = value_id(function, user);
+    for (uint32_t i = 0; i < user->operand_count; i++) {
+        if (operand_value(function, user, i)->op != OP_POISON || user->op == OP_PHI ||
+            !poison_operand_is_ub(linter_analysis(linter)->values, user, i) ||
+            linter_is_dead(linter, id) || linter_inlined_apart(linter, id, id))
+            continue;
+        put(&linter->message, "this needs a defined value; the optimiser may delete the path that "
+                              "leads here");
+        linter_fault(linter, id);
+        put(&linter->message, "it gets the result of arithmetic on constants that has none");
+        linter_cause(linter, LINT_POISON_USE, id);
+        return;
+    }
+}
+
+void lint_overflow(Linter *linter)
+{
+    const Function *function = linter->function;
+    bool has_poison = false;
+    for (uint32_t i = function->instruction_end; i < function->value_count; i++)
+        has_poison |=
+            function->values[i].op == OP_POISON && type_int_width(function->values[i].type);
+    for (ValueId id = {function->argument_count}; id.index < function->instruction_end;
+         id.index++) {
+        const Value *value = value_at(function, id);
+        if (!cfg_is_reachable(&linter->flow->cfg, value->block))
+            continue;
+        for (uint32_t side = 0; side < 2 && value->op == OP_ICMP; side++) {
+            ValueId operation = overflow_tested(linter, value, side);
+            if (id_exists(operation))
+                report_test(linter, id, operation);
+        }
+        if (is_always_poison(function, value))
+            check_poison(linter, id);
+        else if (has_poison)
+            check_poison_operands(linter, value);
+    }
+}
