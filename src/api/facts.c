@@ -1,6 +1,7 @@
 /* What the analyses prove of loops, functions and values. */
 #include "report/facts.h"
 #include "api/module.h"
+#include "ir/name.h"
 #include "value/poison.h"
 
 static const LoopFacts *facts_of_loop(Call *call)
