@@ -78,3 +78,8 @@ void program_load(Program *program, Str input, LoadOptions options, Crew *crew)
     if (options.release)
         program->module.release = options.release;
 }
+
+void program_write(const Program *program, const Edits *edits, Buffer *out, Crew *crew)
+{
+    text_write(&program->module, edits, out, &crew->workers[0]);
+}

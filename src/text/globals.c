@@ -261,7 +261,7 @@ void parse_function(Outline *outline)
         parse_global_attachment(p, &header, &source->subprogram);
     parse_linkage(p, &header);
     function->convention = parse_convention(p);
-    source->result = offset_of(p, p->at);
+    source->result = offset_of(p, p->token_end);
     const AttrSet *result_attrs = parse_value_attributes(p);
     Type signature = {.kind = TYPE_FUNCTION, .element = parse_type(p)};
     if (!type_may_be_returned(p->module->types, signature.element))

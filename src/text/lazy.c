@@ -45,17 +45,6 @@ static MetaItem parse_integer_item(Parser *p)
     return item;
 }
 
-/* Passes over what is left of an item or a field. */
-static void skip_to_comma(Parser *p)
-{
-    while (*p->at != ',' && *p->at != ')' && *p->at != '}') {
-        if (*p->at == '(' || *p->at == '{' || *p->at == '[' || *p->at == '<')
-            skip_group(p);
-        else
-            skip_token(p);
-    }
-}
-
 static MetaItem parse_item(Parser *p)
 {
     MetaItem item = {.node = NO_META};

@@ -109,6 +109,16 @@ bool skip_opaque_constant(Parser *p)
     return survey(p, start);
 }
 
+void skip_to_comma(Parser *p)
+{
+    while (*p->at != ',' && *p->at != ')' && *p->at != '}') {
+        if (*p->at == '(' || *p->at == '{' || *p->at == '[' || *p->at == '<')
+            skip_group(p);
+        else
+            skip_token(p);
+    }
+}
+
 void skip_metadata(Parser *p)
 {
     accept_word(p, "distinct");

@@ -25,6 +25,9 @@ __attribute__((cold)) _Noreturn void undefined_global(const Parser *p, const cha
 /* `@name`, where it stands in no operand. */
 void parse_hidden_use(Parser *p);
 
+/* What is left of an item in a list, up to the comma or the closing bracket. */
+void skip_to_comma(Parser *p);
+
 /* `!12`, `!"text"`, `!{...}` or `!DIThing(...)`. */
 void skip_metadata(Parser *p);
 /* `!12`, which must be defined, or a node written in place. */

@@ -37,7 +37,7 @@ typedef struct {
 } UndeclaredIntrinsic;
 
 typedef struct {
-    uint32_t result;           /* its attributes, or else its type; 0 if it is not in the input */
+    uint32_t result;           /* the end of the token before its result; 0 if not in the input */
     uint32_t parameters;       /* the `(` */
     uint32_t attrs;            /* the end of the token before its function attributes */
     uint32_t subprogram;       /* the node after `!dbg` */

@@ -5,6 +5,11 @@
 #include "harness/harness.h"
 #include "load/load.h"
 
+static inline Arena *keep_of(Crew *crew)
+{
+    return &crew->workers[0].keep;
+}
+
 /* Text or bitcode. The bytes are copied; the program lives as long as the crew. */
 const Program *program_of_bytes(Crew *crew, Str bytes, LoadOptions options);
 const Program *program_of(Crew *crew, const char *text);
