@@ -72,10 +72,14 @@ static const Command commands[] = {
      "Exits with 1 if it finds any. An optimiser removes such code, so compile with\n"
      "-g -O0.\n\n"
      "Example: irfacts lint --sarif a.ll -o a.sarif\n"},
-    {"instrument", IRF_INSTRUMENT, TAKES_ONE_FILE, FOR_REWRITES,
+    {"instrument", IRF_INSTRUMENT, TAKES_ANY_CLAIMS, WITH(CLAIMS) | FOR_REWRITES,
      "Write the module with a run-time check of each fact",
      "The result needs no extra library. A check that fails prints a line that starts\n"
-     "with `irfacts:` and aborts.\n\n"
+     "with `irfacts:` and aborts. Claims of your own are checked too:\n"
+     "  loop a.c:41 'max<=N'|exact=N\n"
+     "  range @fn %v FIRST..LAST\n"
+     "  flag @fn %inst nuw|nsw\n"
+     "  attr @fn %arg|return|%call:N nonnull|align(N)|range(...)\n\n"
      "Example: irfacts instrument a.ll -o checked.ll && clang checked.ll && ./a.out\n"},
     {"print", IRF_PRINT, TAKES_PRINTER, FOR_LISTS,
      "Print an analysis in the layout of opt's printer",
@@ -97,8 +101,11 @@ const Command *command_named(const char *name)
 const char *command_synopsis(const Command *command)
 {
     static const char *const synopses[] = {
-        [TAKES_FILES] = "FILE...",           [TAKES_ONE_FILE] = "FILE",
-        [TAKES_CLAIMS] = "FILE CLAIM...",    [TAKES_INSTRUCTION] = "FILE @fn [%inst]",
+        [TAKES_FILES] = "FILE...",
+        [TAKES_ONE_FILE] = "FILE",
+        [TAKES_CLAIMS] = "FILE CLAIM...",
+        [TAKES_INSTRUCTION] = "FILE @fn [%inst]",
+        [TAKES_ANY_CLAIMS] = "FILE [CLAIM]...",
         [TAKES_PRINTER] = "PRINTER FILE...",
     };
     return synopses[command->operands];

@@ -46,6 +46,7 @@ typedef enum {
     TAKES_FILES,
     TAKES_ONE_FILE,
     TAKES_CLAIMS,      /* after the file */
+    TAKES_ANY_CLAIMS,  /* the same, or none */
     TAKES_INSTRUCTION, /* the file, a function and perhaps an instruction */
     TAKES_PRINTER,     /* before the files */
 } Operands;

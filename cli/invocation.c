@@ -201,11 +201,12 @@ static bool take_operands(Invocation *invocation, Operands kind, char **operands
     case TAKES_ONE_FILE:
         return count == 1;
     case TAKES_CLAIMS:
+    case TAKES_ANY_CLAIMS:
         for (size_t i = 1; i < count; i++)
             add_claim(invocation, operands[i], 0);
         if (count && invocation->claims_file)
             read_claims(invocation);
-        return request->claim_count > 0;
+        return kind == TAKES_CLAIMS ? request->claim_count > 0 : count > 0;
     case TAKES_INSTRUCTION:
         request->function = count > 1 ? operands[1] : NULL;
         request->instruction = count > 2 ? operands[2] : NULL;

@@ -441,7 +441,7 @@ typedef struct {
     unsigned context;          /* IRF_CONTEXT: a sum of IRF_ONLY_ */
     const char *rewrites;      /* IRF_ANNOTATE, IRF_OPTIMIZE: only these, such as "attrs,flags" */
     const char *printer;       /* IRF_PRINT */
-    const char *const *claims; /* IRF_ASK, IRF_WHY */
+    const char *const *claims; /* IRF_ASK, IRF_WHY, IRF_INSTRUMENT */
     size_t claim_count;
     bool repeat_claims; /* IRF_ASK as text: follow each answer with its claim */
     bool colour;        /* text for people may hold a terminal's escape codes */

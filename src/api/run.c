@@ -223,6 +223,30 @@ static void run_why(Run *run)
     close_list(run);
 }
 
+static Claims claims_to_check(Call *call, const char *text)
+{
+    Claims claims = call_claims(call, text);
+    Checks checks = {0};
+    for (uint32_t i = 0; i < claims.count; i++)
+        if (!claim_add_checks(&call->module->program, &claims.items[i], &checks, &call->arena))
+            call_refuse(call,
+                        "a run cannot test `%s`; claim a loop's max or exact=N, a range, "
+                        "the flag nuw or nsw, or the attribute nonnull, align or range",
+                        text);
+    return claims;
+}
+
+static void run_instrument(Run *run)
+{
+    const Claims *claims = read_claims(run, claims_to_check);
+    Checks checks = {0};
+    for (size_t i = 0; i < run->request->claim_count; i++)
+        for (uint32_t k = 0; k < claims[i].count; k++)
+            claim_add_checks(run->program, &claims[i].items[k], &checks, &run->call->arena);
+    need_solution(run, false);
+    write_module(run, instrument_module(run->solution, checks, run->crew));
+}
+
 static void run_lint(Run *run)
 {
     need_solution(run, false);
@@ -298,6 +322,7 @@ static const struct {
     [IRF_REPORT] = {run_report, AS(JSON) | AS(HTML)},
     [IRF_ANNOTATE] = {run_rewrite, 0},
     [IRF_OPTIMIZE] = {run_rewrite, 0},
+    [IRF_INSTRUMENT] = {run_instrument, 0},
     [IRF_CFG] = {run_cfg, AS(JSON) | AS(DOT)},
     [IRF_CONTEXT] = {run_context, AS(JSON)},
     [IRF_ASK] = {run_ask, AS(JSON)},

@@ -433,16 +433,6 @@ static void put_value_claim(Buffer *out, const Module *module, const Claim *clai
             put_format(out, " %s", flag_words[i].word);
 }
 
-void put_interval(Buffer *out, AttrRange range, const char *between)
-{
-    if (range.first <= range.last)
-        put_unsigned(out, range.first);
-    else
-        put_signed(out, int_signed(range.first, range.width));
-    put(out, between);
-    put_unsigned(out, range.last);
-}
-
 void put_claim(Buffer *out, const Program *program, const Claim *claim)
 {
     const Function *function = function_at(&program->module, claim->function);

@@ -3,6 +3,7 @@
 #ifndef IRF_EXPLAIN_CLAIM_H
 #define IRF_EXPLAIN_CLAIM_H
 
+#include "rewrite/instrument.h"
 #include "solve/solve.h"
 
 typedef enum {
@@ -51,8 +52,8 @@ Claims claims_parse(const Program *program, Str text, Arena *arena);
 /* In the language of claims. */
 void put_claim(Buffer *out, const Program *program, const Claim *claim);
 
-/* Both bounds; the first one signed, if the interval runs through zero. */
-void put_interval(Buffer *out, AttrRange range, const char *between);
+/* Adds the run-time checks that test the claim. False if a running program cannot observe it. */
+bool claim_add_checks(const Program *program, const Claim *claim, Checks *checks, Arena *arena);
 
 /* The analyses grow in `work`, which may be a copy. With a `trace`, on which a pass has begun, its
  * last step is then the root of the proof, or of what stands in the way. */

@@ -175,3 +175,13 @@ void put_attr(Buffer *out, const AttrSet *set, Attr attr)
         put_memory(out, MEMORY_ALL & ~set->memory_denied);
     put_char(out, ')');
 }
+
+void put_interval(Buffer *out, AttrRange range, const char *between)
+{
+    if (range.first <= range.last)
+        put_unsigned(out, range.first);
+    else
+        put_signed(out, int_signed(range.first, range.width));
+    put(out, between);
+    put_unsigned(out, range.last);
+}

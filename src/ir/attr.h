@@ -183,4 +183,7 @@ AttrSet attrs_beyond(const AttrSet *known, const AttrSet *given);
 /* One attribute of the set, as LLVM 22 spells it; alignment as `align 8`. */
 void put_attr(Buffer *out, const AttrSet *set, Attr attr);
 
+/* Both bounds; the first one signed, if the interval runs through zero. */
+void put_interval(Buffer *out, AttrRange range, const char *between);
+
 #endif

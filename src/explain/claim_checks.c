@@ -1,0 +1,33 @@
+/* A user's claim as plain data for `instrument`. */
+#include "explain/claim.h"
+
+bool claim_add_checks(const Program *program, const Claim *claim, Checks *checks, Arena *arena)
+{
+    Check check = {.function = claim->function,
+                   .is_claim = true,
+                   .value = claim->value,
+                   .before = NO_VALUE,
+                   .header = NO_BLOCK,
+                   .flag = claim->flag,
+                   .number = claim->number,
+                   .range = claim->range};
+    if (claim->kind == CLAIM_ATTR) {
+        const AttrQuestion *attr = &claim->attr;
+        uint32_t count = checks->count;
+        checks_add_attrs(checks, function_at(&program->module, attr->function),
+                         (NewAttrs){attr->call, attr->position, &attr->wanted}, NULL, arena);
+        return checks->count > count;
+    }
+    if (claim->kind == CLAIM_RANGE) {
+        check.kind = CHECK_RANGE;
+    } else if (claim->kind == CLAIM_FLAG && (claim->flag == FLAG_NUW || claim->flag == FLAG_NSW)) {
+        check.kind = CHECK_NO_WRAP;
+    } else if (claim->kind == CLAIM_EXACT_IS || (claim->kind == CLAIM_AT_MOST && ~claim->number)) {
+        check.kind = claim->kind == CLAIM_AT_MOST ? CHECK_AT_MOST : CHECK_EXACTLY;
+        check.header = claim->block;
+    } else {
+        return false;
+    }
+    vec_push(arena, checks, check);
+    return true;
+}

@@ -1,0 +1,176 @@
+#include "check/trial.h"
+
+#include "check/refinement.h"
+#include "ir/name.h"
+#include "padded.h"
+#include "rewrite/rewrite.h"
+
+/* A function with few inputs runs each of them again, in other worlds. */
+enum { FEWEST_RUNS = 32, SAMPLED_INPUTS = 64 };
+
+static void put_input(Buffer *out, const Machine *machine, Ending ending)
+{
+    const Frame *frame = machine->frames;
+    put(out, "\n; on ");
+    put_function_name(out, frame->function);
+    for (uint32_t i = 0; i < frame->argument_count; i++) {
+        put(out, i ? ", " : "(");
+        put_datum(out, frame->values[i]);
+    }
+    put_format(out, "%s, which %s", frame->argument_count ? ")" : "", ending_spelling[ending]);
+}
+
+static void compare_with(Court *court, const Machine *source, Machine *target, const Input *input,
+                         const char *kind)
+{
+    if (court->verdict.kind || source->ending >= UNDEFINED || source->chose || !target->is_usable)
+        return;
+    machine_run(target, input);
+    check_refinement(source, target, kind, &court->verdict);
+}
+
+static void try_input(Court *court, const Input *input)
+{
+    Verdict *verdict = &court->verdict;
+    const Machine *source = &court->analysed;
+    Ending ending = witness_run(&court->witness, input, verdict);
+    court->tally->runs[ending]++;
+    court->is_exhaustive &= ending != UNDECIDED;
+    if (!verdict->kind && court->is_promoted) {
+        source = &court->original;
+        if (machine_run(&court->original, input) < UNDEFINED && !court->analysed.wants_halt)
+            check_refinement(source, &court->analysed, "body_promote", verdict);
+    }
+    compare_with(court, source, &court->optimised, input, "optimize");
+    const Watch *watch = court->watches[input->function.index];
+    if (!verdict->kind && ending == UNDEFINED && watch->has_unconditional_bound)
+        witness_run(&court->forgiving_witness, input, verdict);
+    if (verdict->kind)
+        put_input(&verdict->text, &court->analysed, ending);
+}
+
+/* Small, near the sign bit, or anything. */
+static Datum sampled_integer(uint64_t roll, unsigned width)
+{
+    uint64_t near = (roll >> 8) % 9 - 3;
+    if (roll % 32 == 0)
+        return POISON_DATUM;
+    return DATUM(low_bits(roll % 8 < 5    ? near
+                          : roll % 8 == 5 ? near + (1ULL << (width - 1))
+                                          : roll >> 3,
+                          width));
+}
+
+/* Input number `serial`, counting through each argument's numbers and then poison or undef. */
+static Input input_of(const Function *function, uint64_t seed, uint64_t serial, bool is_exhaustive)
+{
+    Input input = {.function = function->id, .seed = hash_mix(hash_mix(0, seed), serial)};
+    for (uint32_t i = 0; i < function->argument_count; i++) {
+        unsigned width = type_int_width(function->values[i].type);
+        if (width == 0 || width > 64)
+            continue;
+        if (!is_exhaustive) {
+            input.arguments[i] = sampled_integer(hash_mix(input.seed, i), width);
+            continue;
+        }
+        uint64_t numbers = (uint64_t)1 << width, digit = serial % (numbers + 1);
+        serial /= numbers + 1;
+        input.arguments[i] = digit < numbers        ? DATUM(digit)
+                             : input.seed >> 30 & 1 ? UNDEF_DATUM
+                                                    : POISON_DATUM;
+    }
+    return input;
+}
+
+static void try_function(Court *court, const Function *function, uint64_t seed)
+{
+    uint64_t count = 1;
+    for (uint32_t i = 0; i < function->argument_count && count <= MOST_INPUTS; i++) {
+        unsigned width = type_int_width(function->values[i].type);
+        count *= width ? ((uint64_t)1 << MIN_OF(width, 16)) + 1 : 1;
+    }
+    bool is_exhaustive = count <= MOST_INPUTS;
+    count = is_exhaustive ? (FEWEST_RUNS + count - 1) / count * count : SAMPLED_INPUTS;
+    court->tally->entries++;
+    court->tally->exhaustive += is_exhaustive;
+    court->is_exhaustive &= is_exhaustive;
+    /* A function whose runs are all too long to tell anything would use up the campaign's time. */
+    uint32_t first_step = court->analysed.step;
+    for (uint64_t serial = 0; serial < count && !court->verdict.kind; serial++) {
+        Input input = input_of(function, seed + function->id.index, serial, is_exhaustive);
+        try_input(court, &input);
+        if (!is_exhaustive && court->analysed.step - first_step > 4 * MAX_STEPS)
+            break;
+    }
+}
+
+static void load_optimised(Court *court)
+{
+    Arena *keep = &court->crew->workers->keep;
+    Edits edits = rewrite_module(court->solution, REWRITES_OF_OPTIMIZE, court->crew);
+    Buffer out = {.arena = keep};
+    program_write(&court->program, &edits, &out, court->crew);
+    court->rewritten = (Program){0};
+    program_load(&court->rewritten, padded(&out), (LoadOptions){NEWEST_RELEASE}, court->crew);
+    machine_load(&court->optimised, &court->rewritten.module, NULL, keep);
+}
+
+static void load_machines(Court *court)
+{
+    const Module *module = &court->program.module;
+    Arena *keep = &court->crew->workers->keep;
+    const Function **bodies = NEW(keep, const Function *, module->function_count);
+    court->is_promoted = false;
+    for (uint32_t i = 0; i < module->function_count; i++) {
+        const Function *body = court->solution->functions[i].body.function;
+        bodies[i] = body ? body : &module->functions[i];
+        court->is_promoted |= bodies[i] != &module->functions[i];
+    }
+    machine_load(&court->analysed, module, bodies, keep);
+    court->forgiving.forgives = true;
+    machine_load(&court->forgiving, module, bodies, keep);
+    if (court->is_promoted)
+        machine_load(&court->original, module, NULL, keep);
+    load_optimised(court);
+}
+
+static void prepare_function(Court *court, FunctionId id, uint64_t seed)
+{
+    Worker *worker = court->crew->workers;
+    const Routine *routine = &court->analysed.routines[id.index];
+    court->tally->functions += routine->function->is_defined;
+    if (!routine->is_runnable || routine->function->block_count > SHAPE_BLOCKS)
+        return;
+    Watch *watch = watch_new(court->solution, &court->analysed, id, seed, worker);
+    court->watches[id.index] = watch;
+    shape_check(&watch->shape, &court->program.flows[id.index], &court->verdict, worker->scratch);
+}
+
+void trial_run(Court *court, Str text, uint64_t seed)
+{
+    Arena *keep = &court->crew->workers->keep;
+    const Module *module = &court->program.module;
+    court->verdict = (Verdict){.text = {.arena = keep}};
+    court->is_exhaustive = true;
+    court->tally->modules++;
+    court->program = (Program){0};
+    program_load(&court->program, text, (LoadOptions){NEWEST_RELEASE}, court->crew);
+    court->solution = solve(&court->program, (SolveOptions){0}, court->crew);
+    load_machines(court);
+    court->watches = NEW(keep, Watch *, module->function_count);
+    for (uint32_t i = 0; court->analysed.is_usable && i < module->function_count; i++)
+        prepare_function(court, (FunctionId){i}, seed);
+    witness_attach(&court->witness, &court->analysed, court->watches);
+    witness_attach(&court->forgiving_witness, &court->forgiving, court->watches);
+    for (uint32_t i = 0; i < module->function_count; i++)
+        if (court->watches[i] && function_global(&module->functions[i])->linkage != LINKAGE_LOCAL)
+            try_function(court, court->watches[i]->function, seed);
+    for (uint32_t i = 0; i < module->function_count; i++) {
+        const Watch *watch = court->watches[i];
+        if (watch && watch->has_run) {
+            court->tally->functions_run++;
+            court->tally->facts += watch->probe_count;
+            court->tally->loops += (uint64_t)__builtin_popcountll(watch->headers);
+        }
+    }
+}

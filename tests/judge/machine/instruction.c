@@ -1,0 +1,296 @@
+#include "machine/instruction.h"
+
+#include "machine/contract.h"
+#include "machine/memory.h"
+#include "machine/world.h"
+
+Operation operation_decode(const Machine *machine, const Function *function, const Value *value)
+{
+    Operation operation = {.op = value->op,
+                           .intrinsic = (uint8_t)value_intrinsic(function, value),
+                           .predicate = value->predicate,
+                           .result_width = (uint8_t)machine_width(machine, value->type),
+                           .flags = value->flags};
+    if (value->operand_count == 0)
+        return operation;
+    operation.width = (uint8_t)machine_width(machine, operand_value(function, value, 0)->type);
+    bool is_arithmetic = (value->op >= OP_ADD && value->op <= OP_XOR) || value->op == OP_ICMP ||
+                         (value->op >= OP_TRUNC && value->op <= OP_SEXT) ||
+                         value->op == OP_PTRTOINT;
+    if (is_arithmetic && operation.width && operation.result_width)
+        operation.operand_count = (uint8_t)value->operand_count;
+    else if (operation.width && arithmetic_knows(operation.intrinsic, operation.width))
+        operation.operand_count = (uint8_t)call_site(function, value)->argument_count;
+    for (uint32_t i = 0; operation.operand_count && i < COUNT_OF(operation.operands); i++)
+        operation.operands[i] =
+            (uint16_t)operand(function, value, i < operation.operand_count ? i : 0).index;
+    return operation;
+}
+
+/* One of the values that a use may see. `side` picks between two that differ, if we know two. */
+static uint64_t sample(const Machine *machine, Datum datum, unsigned width, bool side)
+{
+    if (datum.state == UNDEF)
+        return low_bits(side ? ~(machine->seed >> 8) : machine->seed >> 8, width);
+    return side ? datum.bits ^ datum.spread : datum.bits;
+}
+
+static Datum murky(uint64_t one, uint64_t other)
+{
+    uint64_t spread = one ^ other;
+    return (Datum){.bits = one, .spread = spread >> 32 ? 0 : (uint32_t)spread, .state = MURKY};
+}
+
+/* Runs the operation twice, with other choices for each use of undef. */
+static Datum try_ill_defined(const Machine *machine, const Frame *frame, const Operation *operation)
+{
+    uint64_t bits[2][3];
+    for (unsigned i = 0; i < 3; i++) {
+        Datum datum = frame->values[operation->operands[i]];
+        if (datum.state == POISON)
+            return POISON_DATUM;
+        bool side = machine->seed >> i & 1;
+        bits[0][i] = sample(machine, datum, operation->width, side);
+        bits[1][i] = sample(machine, datum, operation->width, !side);
+    }
+    Answer one = arithmetic(operation, bits[0][0], bits[0][1], bits[0][2]);
+    Answer other = arithmetic(operation, bits[1][0], bits[1][1], bits[1][2]);
+    if (one.gives != GIVES_VALUE || other.gives != GIVES_VALUE)
+        return POISON_DATUM;
+    return murky(one.bits, other.bits);
+}
+
+Datum machine_try(const Machine *machine, const Frame *frame, const Operation *operation)
+{
+    const Datum *a = &frame->values[operation->operands[0]];
+    const Datum *b = &frame->values[operation->operands[1]];
+    const Datum *c = &frame->values[operation->operands[2]];
+    if (a->state | b->state | c->state)
+        return try_ill_defined(machine, frame, operation);
+    Answer answer = arithmetic(operation, a->bits, b->bits, c->bits);
+    return answer.gives == GIVES_VALUE ? DATUM(answer.bits) : POISON_DATUM;
+}
+
+static void check_division(Machine *machine, const Operation *operation, Datum a, Datum b)
+{
+    if (!machine_demand(machine, b, "ill-defined divisor"))
+        return;
+    uint64_t dividend = a.state == DEFINED ? a.bits : (uint64_t)1 << (operation->width - 1);
+    if (arithmetic(operation, dividend, b.bits, 0).gives == GIVES_UB)
+        machine_stop(machine, a.state == MURKY ? UNDECIDED : UNDEFINED, "division");
+}
+
+static bool is_inside(const Machine *machine, Datum pointer)
+{
+    const Object *object = memory_object(machine, pointer);
+    return object ? pointer.bits - object->address <= object->size : pointer.bits == 0;
+}
+
+/* A comparison or `ptrtoint` tells something of an address. */
+static void observe_addresses(Machine *machine, const Operation *operation, Datum a, Datum b)
+{
+    bool is_comparison = operation->op == OP_ICMP;
+    bool is_null_test = is_comparison && ((!a.object && !a.bits) || (!b.object && !b.bits));
+    if (!is_null_test)
+        conduct_capture(machine, is_comparison ? a.tags ^ b.tags : a.tags, CAPTURE_ADDRESS);
+    else if (a.bits == b.bits)
+        conduct_capture(machine, a.tags | b.tags, CAPTURE_IS_NULL);
+    bool is_same_anywhere = is_comparison && is_inside(machine, a) && is_inside(machine, b) &&
+                            (a.object == b.object || predicate_is_equality(operation->predicate));
+    if (MAX_OF(a.object, b.object) >= machine->input_objects && !is_same_anywhere)
+        machine->chose = true;
+}
+
+Datum operation_run(Machine *machine, const Frame *frame, const Operation *operation)
+{
+    const Datum *a = &frame->values[operation->operands[0]];
+    const Datum *b = &frame->values[operation->operands[1]];
+    if (operation->op >= OP_UDIV && operation->op <= OP_SREM)
+        check_division(machine, operation, *a, *b);
+    else if (a->object | b->object | a->tags | b->tags)
+        observe_addresses(machine, operation, *a, *b);
+    return machine_try(machine, frame, operation);
+}
+
+/* The bytes that one index of a GEP adds, under both readings of the index. */
+typedef struct {
+    SignedInt as_signed, as_unsigned;
+    bool loses_signed, loses_unsigned; /* when the index is truncated */
+} Offset;
+
+static Offset offset_of(const Machine *machine, uint64_t index, unsigned width, uint64_t scale)
+{
+    unsigned to = machine->pointer_width;
+    int64_t number = as_signed(index, width);
+    uint64_t bits = low_bits((uint64_t)number, to);
+    return (Offset){(SignedInt)as_signed(bits, to) * scale, (SignedInt)bits * scale,
+                    !fits_signed(number, to), !fits_unsigned(index, to)};
+}
+
+Datum machine_address(const Machine *machine, const Frame *frame, const Value *gep, unsigned flags)
+{
+    const Function *function = frame->function;
+    unsigned width = machine->pointer_width;
+    Datum pointer = frame_operand(frame, gep, 0);
+    bool is_poison = pointer.state == POISON, is_murky = pointer.state != DEFINED;
+    bool moves = false, stays_inside = is_inside(machine, pointer);
+    TypeId type = gep->gep.source;
+    SignedInt total = 0;
+    for (uint32_t i = 1; i < gep->operand_count; i++) {
+        Datum index = frame_operand(frame, gep, i);
+        is_poison |= index.state == POISON;
+        is_murky |= index.state != DEFINED;
+        const Type *outer = function_type_at(function, type);
+        Offset offset;
+        if (i > 1 && outer->kind == TYPE_STRUCT) {
+            offset = offset_of(machine, outer->offsets[index.bits], width, 1);
+            type = outer->members[index.bits];
+        } else {
+            type = i > 1 ? outer->element : type;
+            offset = offset_of(machine, index.bits, operand_value(function, gep, i)->type.index,
+                               function_type_at(function, type)->stride);
+        }
+        total += offset.as_signed;
+        if (flags & FLAG_NSW)
+            is_poison |= offset.loses_signed || !fits_signed(offset.as_signed, width) ||
+                         !fits_signed(total, width) ||
+                         !fits_unsigned(pointer.bits + offset.as_signed, width);
+        if (flags & FLAG_NUW)
+            is_poison |=
+                offset.loses_unsigned || !fits_unsigned(pointer.bits + offset.as_unsigned, width);
+        pointer.bits = low_bits(pointer.bits + (uint64_t)offset.as_signed, width);
+        moves |= offset.as_signed != 0;
+        stays_inside &= is_inside(machine, pointer);
+    }
+    if (is_poison || (flags & FLAG_INBOUNDS && moves && !stays_inside))
+        return POISON_DATUM;
+    if (is_murky)
+        pointer = (Datum){.bits = pointer.bits, .state = MURKY};
+    return pointer;
+}
+
+static Datum run_select(const Machine *machine, const Frame *frame, const Value *select)
+{
+    Datum condition = frame_operand(frame, select, 0);
+    Datum arms[] = {frame_operand(frame, select, 2), frame_operand(frame, select, 1)};
+    if (condition.state == POISON)
+        return POISON_DATUM;
+    if (condition.state == DEFINED)
+        return arms[condition.bits];
+    Datum one = arms[sample(machine, condition, 1, false)];
+    Datum other = arms[sample(machine, condition, 1, true)];
+    unsigned width = machine_width(machine, select->type);
+    if (one.state == POISON || other.state == POISON || !width)
+        return POISON_DATUM;
+    return murky(sample(machine, one, width, false), sample(machine, other, width, true));
+}
+
+static Datum run_freeze(Machine *machine, Datum datum, unsigned width)
+{
+    if (datum.state == DEFINED)
+        return datum;
+    machine->chose = true;
+    if (!width)
+        machine_stop(machine, UNDECIDED, "freeze of a type that is not modelled");
+    bool side = machine->seed >> 3 & 1;
+    return DATUM(
+        sample(machine, datum.state == POISON ? UNDEF_DATUM : datum, width + !width, side));
+}
+
+static Datum run_extract(Machine *machine, const Frame *frame, const Value *extract)
+{
+    const Function *function = frame->function;
+    const Value *source = operand_value(function, extract, 0);
+    Datum pair = frame_operand(frame, extract, 0);
+    if (value_intrinsic(function, source) == NOT_INTRINSIC) {
+        machine_stop(machine, UNDECIDED, "aggregate that is not modelled");
+        return pair;
+    }
+    unsigned width = operand_value(function, source, 0)->type.index;
+    bool is_flag = extract->field.index;
+    pair.bits = is_flag ? pair.bits >> width : low_bits(pair.bits, width);
+    pair.spread =
+        (uint32_t)(is_flag ? (uint64_t)pair.spread >> width : low_bits(pair.spread, width));
+    return pair;
+}
+
+/* The one store of an aggregate that we model: zero bytes, as they replace a `calloc`. */
+static void store_zeros(Machine *machine, Datum pointer, uint64_t size)
+{
+    Cell *cells = size ? memory_touch(machine, pointer, size, MEMORY_WRITE) : NULL;
+    if (cells)
+        memory_fill(cells, size, DATUM(0));
+}
+
+static Datum run_access(Machine *machine, const Frame *frame, const Value *value)
+{
+    const Function *function = frame->function;
+    Access access = {access_type(function, value), value->access.align_log2, value->access.tbaa};
+    Datum pointer = frame_operand(frame, value, value->op == OP_STORE), result = DATUM(0);
+    if (!pointer.bits && !(value->flags & FLAG_VOLATILE) &&
+        !attrs_have(function->attrs->function, NULL_POINTER_IS_VALID))
+        machine_stop(machine, pointer.state == MURKY ? UNDECIDED : UNDEFINED, "access at null");
+    if (value->flags & FLAG_VOLATILE)
+        result = world_device(machine, frame, value);
+    else if (value->op == OP_LOAD)
+        result = memory_load(machine, pointer, access);
+    else if (operand_value(function, value, 0)->op == OP_OPAQUE)
+        store_zeros(machine, pointer, function_type_at(function, access.type)->size);
+    else
+        memory_store(machine, pointer, access, frame_operand(frame, value, 0));
+    if (value->access.ordering > ORDER_MONOTONIC)
+        world_synchronise(machine);
+    else if (value->access.ordering == ORDER_MONOTONIC)
+        machine->last_progress = machine->step;
+    return value->op == OP_LOAD ? contract_apply(machine, load_promises(function, value), result)
+                                : result;
+}
+
+static Datum run_alloca(Machine *machine, const Frame *frame, const Value *slot)
+{
+    Datum count = slot->operand_count ? frame_operand(frame, slot, 0) : DATUM(1);
+    if (count.state != DEFINED || count.bits > MAX_CELLS)
+        machine_stop(machine, UNDECIDED, "size of a stack slot");
+    uint64_t size = function_type_at(frame->function, slot->slot.type)->stride * count.bits;
+    return memory_allocate(machine, IN_STACK, size, slot->slot.align_log2);
+}
+
+static Datum run_gep(Machine *machine, const Frame *frame, const Value *gep)
+{
+    bool is_modelled = gep->type.index == TYPE_INDEX_PTR &&
+                       function_type_at(frame->function, gep->gep.source)->has_size;
+    for (uint32_t i = 1; i < gep->operand_count; i++)
+        is_modelled &= machine_width(machine, operand_value(frame->function, gep, i)->type) != 0;
+    if (is_modelled)
+        return machine_address(machine, frame, gep, machine->forgives ? 0 : gep->flags);
+    machine_stop(machine, UNDECIDED, "getelementptr that is not modelled");
+    return POISON_DATUM;
+}
+
+Datum instruction_run(Machine *machine, const Frame *frame, const Value *value)
+{
+    switch (value->op) {
+    case OP_LOAD:
+    case OP_STORE:
+        return run_access(machine, frame, value);
+    case OP_GEP:
+        return run_gep(machine, frame, value);
+    case OP_SELECT:
+        return run_select(machine, frame, value);
+    case OP_FREEZE:
+        return run_freeze(machine, frame_operand(frame, value, 0),
+                          machine_width(machine, value->type));
+    case OP_EXTRACTVALUE:
+        return run_extract(machine, frame, value);
+    case OP_ALLOCA:
+        return run_alloca(machine, frame, value);
+    case OP_FENCE:
+        world_synchronise(machine);
+        return DATUM(0);
+    case OP_LANDINGPAD:
+        return DATUM(0);
+    default:
+        machine_stop(machine, UNDECIDED, "instruction that is not modelled");
+        return POISON_DATUM;
+    }
+}

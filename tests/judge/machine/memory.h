@@ -1,0 +1,46 @@
+/* The interpreter's memory: objects made of bytes, and pointers that know their object. Each access
+ * is entered in the conduct of every active call. */
+#ifndef IRF_JUDGE_MEMORY_H
+#define IRF_JUDGE_MEMORY_H
+
+#include "machine/machine.h"
+
+typedef struct {
+    TypeId type;
+    unsigned align_log2;
+    MetaId tbaa;
+} Access;
+
+/* Its bytes are undef, and its address has exactly the alignment that is asked for. */
+Datum memory_allocate(Machine *machine, Storage storage, uint64_t size, unsigned align_log2);
+void memory_free(Machine *machine, Datum pointer);
+/* Ends the stack objects of a frame. */
+void memory_pop(Machine *machine, const Frame *frame);
+
+/* Null for a pointer to no data. */
+static inline const Object *memory_object(const Machine *machine, Datum pointer)
+{
+    bool has_object = pointer.object != NO_OBJECT && pointer.object < machine->memory.object_count;
+    return has_object ? &machine->memory.objects[pointer.object] : NULL;
+}
+
+/* Do that many bytes at the pointer lie in an object that has not been freed? */
+bool memory_holds(const Machine *machine, Datum pointer, uint64_t size);
+
+/* The bytes of an access, of MEMORY_READ or MEMORY_WRITE. Null if that ends the run, and for a read
+ * of a slot outside its lifetime. */
+Cell *memory_touch(Machine *machine, Datum pointer, uint64_t size, unsigned access);
+Datum memory_load(Machine *machine, Datum pointer, Access access);
+void memory_store(Machine *machine, Datum pointer, Access access, Datum datum);
+void memory_copy(Machine *machine, Datum to, Datum from, uint64_t size, bool may_overlap);
+void memory_fill(Cell *cells, uint64_t size, Datum byte);
+
+/* Enter a deed in the conduct of every active call. */
+void conduct_access(Machine *machine, MemoryKind kind, unsigned access);
+void conduct_capture(Machine *machine, unsigned tags, unsigned captures);
+void conduct_sync(Machine *machine);
+
+void memory_assign(Memory *to, const Memory *from);
+bool memory_equal(const Memory *a, const Memory *b);
+
+#endif
