@@ -1,34 +1,12 @@
 /* Lays out constant variables that are tables of integers, as they lie in memory. */
 #include "bitcode/constants.h"
+#include "ir/table.h"
 
 typedef struct {
     ConstantScope scope;
     const Types *types;
-    /* Bytes and fields that may still be visited. Constants share their parts, so a small file
-     * could otherwise ask for any amount of work. */
-    int64_t budget;
+    TableBudget budget; /* constants share their parts, so visits are paid for too */
 } TableReader;
-
-static void store_integer(const Types *types, uint8_t *to, uint64_t size, Int bits)
-{
-    for (uint64_t i = 0; i < size; i++, bits >>= 8)
-        to[types->layout.big_endian ? size - 1 - i : i] = (uint8_t)bits;
-}
-
-static bool holds_only_integers(TableReader *reader, TypeId id, unsigned depth)
-{
-    const Type *type = type_at(reader->types, id);
-    if (--reader->budget < 0 || depth > LIMIT_NESTING)
-        return false;
-    if (type->kind == TYPE_ARRAY)
-        return holds_only_integers(reader, type->element, depth + 1);
-    if (type->kind != TYPE_STRUCT)
-        return type_int_width(id) != 0;
-    for (uint32_t i = 0; i < type->member_count; i++)
-        if (!holds_only_integers(reader, type->members[i], depth + 1))
-            return false;
-    return true;
-}
 
 static bool store_data(const Types *types, uint8_t *to, const Type *array, const Record *record)
 {
@@ -41,7 +19,7 @@ static bool store_data(const Types *types, uint8_t *to, const Type *array, const
         return true;
     }
     for (uint32_t i = 0; i < record->count; i++)
-        store_integer(types, to + i * element->stride, element->size, record->items[i]);
+        table_store(types, to + i * element->stride, element->size, record->items[i]);
     return true;
 }
 
@@ -50,11 +28,11 @@ static bool store(TableReader *reader, uint8_t *to, TypeId id, uint64_t number, 
 {
     const Constant *constant = constant_numbered(&reader->scope, number);
     const Type *type = type_at(reader->types, id);
-    if (!constant || !id_equal(constant->type, id) || reader->budget < 0)
+    if (!constant || !id_equal(constant->type, id) || reader->budget.left < 0)
         return false;
     Int bits;
     if (constant_as_int(reader->scope.file, constant, &bits, scratch)) {
-        store_integer(reader->types, to, type->size, bits);
+        table_store(reader->types, to, type->size, bits);
         return true;
     }
     if (constant->code == CONSTANT_NULL)
@@ -64,7 +42,7 @@ static bool store(TableReader *reader, uint8_t *to, TypeId id, uint64_t number, 
     if (!is_data && constant->code != CONSTANT_AGGREGATE)
         return false;
     Record record = file_record(reader->scope.file, constant->place, &scratch);
-    reader->budget -= record.count;
+    reader->budget.left -= record.count;
     if (is_data)
         return store_data(reader->types, to, type, &record);
     for (uint32_t i = 0; i < record.count; i++) {
@@ -82,16 +60,14 @@ static bool store(TableReader *reader, uint8_t *to, TypeId id, uint64_t number, 
 void read_tables(const BitcodeFile *file, const uint32_t *initializers, Arena *keep, Arena scratch)
 {
     Module *module = file->module;
-    TableReader reader = {{.file = file}, module->types, (int64_t)file->whole.end + (16 << 20)};
+    TableReader reader = {{.file = file}, module->types, table_budget(module)};
     for (uint32_t i = 0; i < module->global_count; i++) {
         Global *global = &module->globals[i];
         if (!global->is_constant || !initializers[i])
             continue;
         const Type *type = type_at(module->types, global->content_type);
-        if (!type->has_size || type->size > LARGEST_KEPT_TABLE ||
-            !holds_only_integers(&reader, global->content_type, 0))
+        if (!table_is_kept(module->types, global->content_type, &reader.budget))
             continue;
-        reader.budget -= (int64_t)type->stride;
         uint8_t *bytes = NEW(keep, uint8_t, type->stride);
         if (store(&reader, bytes, global->content_type, initializers[i] - 1, scratch))
             global->bytes = bytes;

@@ -1,5 +1,6 @@
 #include "load/load.h"
 
+#include "bitcode/bitcode.h"
 #include "cfg/verify.h"
 #include "ir/verify.h"
 #include "load/foreign.h"
@@ -9,7 +10,8 @@
 typedef struct {
     Arena arrays;
     Builder builder;
-    TextReader *text;
+    TextReader *text; /* one of these two */
+    BodyReader *bitcode;
 } BodyReading;
 
 typedef struct {
@@ -27,7 +29,10 @@ static BodyReading *reading_of(Loading *loading, Worker *worker)
     BodyReading *reading = *slot = NEW(&arrays, BodyReading, 1);
     reading->arrays = arrays;
     reading->builder = builder_new(loading->module, &worker->keep, &reading->arrays);
-    reading->text = text_reader_new(&reading->builder);
+    if (loading->module->is_bitcode)
+        reading->bitcode = bitcode_body_reader(&reading->builder);
+    else
+        reading->text = text_reader_new(&reading->builder);
     return reading;
 }
 
@@ -38,7 +43,10 @@ static void load_body(void *context, uint32_t item, Worker *worker)
     if (!function->is_defined)
         return;
     BodyReading *reading = reading_of(loading, worker);
-    text_read_body(reading->text, function, worker->scratch);
+    if (reading->bitcode)
+        bitcode_read_body(reading->bitcode, function, worker->scratch);
+    else
+        text_read_body(reading->text, function, worker->scratch);
     verify_body(function, worker->scratch);
     loading->flows[item] = flow_build(function, &worker->keep, worker->scratch);
     flow_verify(function, &loading->flows[item], worker->scratch);
@@ -70,11 +78,16 @@ static void load_text(Program *program, Crew *crew)
 
 void program_load(Program *program, Str input, LoadOptions options, Crew *crew)
 {
-    *program = (Program){.module.input = input};
+    *program = (Program){.module = {.input = input, .is_bitcode = is_bitcode(input)}};
     if (input.length > LIMIT_FILE_BYTES)
         fail(&crew->workers[0].trap, ERROR_LIMIT, NO_OFFSET,
              "the file is larger than 2 GiB; split it, with llvm-split for one");
-    load_text(program, crew);
+    if (program->module.is_bitcode) {
+        bitcode_read_outline(&program->module, &crew->workers[0]);
+        load_bodies(program, crew);
+    } else {
+        load_text(program, crew);
+    }
     if (options.release)
         program->module.release = options.release;
 }

@@ -314,11 +314,11 @@ void finish_globals(Outline *outline)
     for (uint32_t i = 0; i < module->function_count; i++)
         finish_function(p, &module->functions[i]);
 
-    TableReader tables = table_reader(p);
+    TableBudget budget = table_budget(module);
     for (uint32_t i = 0; i < outline->constants.count; i++) {
         Global *global = &module->globals[outline->constants.items[i].global.index];
         seek(p, outline->constants.items[i].initializer);
-        global->bytes = parse_table(&tables, global->content_type);
+        global->bytes = parse_table(p, global->content_type, &budget);
     }
 }
 

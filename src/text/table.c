@@ -2,35 +2,6 @@
 
 #include "text/types.h"
 
-enum { FREE_BUDGET = 16 << 20, DEEPEST_TABLE = 16 };
-
-TableReader table_reader(Parser *p)
-{
-    return (TableReader){p, NEW_RAW(p->arrays, uint8_t, LARGEST_KEPT_TABLE),
-                         FREE_BUDGET + p->module->input.length};
-}
-
-static bool spend(TableReader *reader, size_t cost)
-{
-    reader->budget -= MIN_OF(cost, reader->budget);
-    return reader->budget > 0;
-}
-
-static bool has_only_integers(TableReader *reader, TypeId id, unsigned depth)
-{
-    const Type *type = type_at(reader->parser->module->types, id);
-    if (depth > DEEPEST_TABLE || !spend(reader, 1))
-        return false;
-    if (type->kind == TYPE_ARRAY)
-        return has_only_integers(reader, type->element, depth + 1);
-    if (type->kind != TYPE_STRUCT)
-        return type_int_width(id) != 0;
-    for (uint32_t i = 0; i < type->member_count; i++)
-        if (!has_only_integers(reader, type->members[i], depth + 1))
-            return false;
-    return true;
-}
-
 static bool fill_integer(Parser *p, const Type *type, uint8_t *bytes)
 {
     Int bits = accept_word(p, "true");
@@ -39,9 +10,7 @@ static bool fill_integer(Parser *p, const Type *type, uint8_t *bytes)
             return false;
         bits = int_truncate(parse_integer(p), type->width);
     }
-    bool big_endian = p->module->types->layout.big_endian;
-    for (uint64_t i = 0; i < type->size; i++, bits >>= 8)
-        bytes[big_endian ? type->size - 1 - i : i] = (uint8_t)bits;
+    table_store(p->module->types, bytes, type->size, bits);
     return true;
 }
 
@@ -62,7 +31,7 @@ static bool fill_string(Parser *p, const Type *type, uint8_t *bytes)
     return at == end && count == type->length && id_equal(type->element, TYPE_I(8));
 }
 
-/* The recursion follows the type, whose depth `has_only_integers` has bounded. */
+/* The recursion follows the type, whose depth `table_is_kept` has bounded. */
 static bool fill(Parser *p, TypeId id, uint8_t *bytes)
 {
     const Types *types = p->module->types;
@@ -86,14 +55,11 @@ static bool fill(Parser *p, TypeId id, uint8_t *bytes)
     return accept_char(p, is_array ? ']' : '}') && (!type->packed || accept_char(p, '>'));
 }
 
-const uint8_t *parse_table(TableReader *reader, TypeId id)
+const uint8_t *parse_table(Parser *p, TypeId type, TableBudget *budget)
 {
-    Parser *p = reader->parser;
-    const Type *type = type_at(p->module->types, id);
-    if (!type->has_size || type->stride > LARGEST_KEPT_TABLE || !has_only_integers(reader, id, 0) ||
-        !spend(reader, type->stride))
+    const Types *types = p->module->types;
+    if (!table_is_kept(types, type, budget))
         return NULL;
-    memset(reader->bytes, 0, type->stride);
-    return fill(p, id, reader->bytes) ? NEW_COPY(p->keep, uint8_t, reader->bytes, type->stride)
-                                      : NULL;
+    uint8_t *bytes = NEW(p->keep, uint8_t, type_at(types, type)->stride);
+    return fill(p, type, bytes) ? bytes : NULL;
 }

@@ -2,17 +2,10 @@
 #ifndef IRF_TEXT_TABLE_H
 #define IRF_TEXT_TABLE_H
 
+#include "ir/table.h"
 #include "text/parser.h"
 
-typedef struct {
-    Parser *parser;
-    uint8_t *bytes; /* LARGEST_KEPT_TABLE of them, to fill a table in */
-    size_t budget;  /* a few words can spell many zeros, so all tables together have a limit */
-} TableReader;
-
-TableReader table_reader(Parser *p);
-
 /* The parser stands at a constant of this type. Null if it is no table. */
-const uint8_t *parse_table(TableReader *reader, TypeId type);
+const uint8_t *parse_table(Parser *p, TypeId type, TableBudget *budget);
 
 #endif
