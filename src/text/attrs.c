@@ -357,46 +357,42 @@ const AttrGroup *parse_group_reference(Parser *p)
     return index == MAP_ABSENT ? NULL : &p->text->groups.items[index];
 }
 
-/* Where both have an attribute with a value, LLVM keeps the later one. */
-static void overlay(Parser *p, AttrSet *set, const AttrSet *later)
+/* Where two sets of one function both speak of memory, LLVM keeps the later one. */
+static void overlay(Parser *p, AttrSet *set, const AttrGroup *group)
 {
     const RareAttrs *earlier = set->rare;
-    AttrSet merged = attrs_union(later, set);
-    if (later->memory_denied)
-        merged.memory_denied = later->memory_denied;
-    *set = merged;
-    if (earlier && later->rare) {
-        set->rare = later->rare;
+    const AttrSet *later = group->attrs;
+    *set = attrs_union(later, set);
+    if (group->states_memory)
+        set->memory_denied = later->memory_denied;
+    if (earlier && later->rare)
         rare_of(p, set)->no_builtins |= earlier->no_builtins || earlier->no_builtin_count;
-    }
 }
 
 const AttrSet *parse_attributes(Parser *p, AttrPlace place)
 {
     AttrSet set = {0};
-    const AttrSet *grouped = &no_attrs;
-    bool has_own = false;
+    const AttrGroup *last = NULL;
+    bool has_more = false; /* than the last group */
     for (;;) {
         if (place == ON_FUNCTION && at_group_reference(p)) {
             const AttrGroup *group = parse_group_reference(p);
-            if (group && grouped != &no_attrs) {
-                AttrSet both = *grouped;
-                overlay(p, &both, group->attrs);
-                grouped = shared_set(p, &both);
-            } else if (group) {
-                grouped = group->attrs;
+            if (group && last) {
+                overlay(p, &set, last);
+                has_more = true;
             }
+            last = group ? group : last;
         } else if (!(place == ON_FUNCTION && at_word(p, "align")) &&
                    parse_attribute(p, place, &set)) {
-            has_own = true;
+            has_more = true;
         } else {
             break;
         }
     }
-    if (!has_own)
-        return grouped;
-    if (grouped != &no_attrs)
-        overlay(p, &set, grouped);
+    if (!has_more)
+        return last ? last->attrs : &no_attrs;
+    if (last)
+        overlay(p, &set, last);
     return shared_set(p, &set);
 }
 
@@ -406,7 +402,11 @@ void parse_group_definition(Parser *p)
     expect_char(p, '=');
     expect_char(p, '{');
     AttrGroup group = {.content.start = offset_of(p, p->at)};
-    group.attrs = parse_attributes(p, IN_GROUP);
+    AttrSet set = {0};
+    do
+        group.states_memory |= at_word(p, "memory");
+    while (parse_attribute(p, IN_GROUP, &set));
+    group.attrs = shared_set(p, &set);
     group.content.end = MAX_OF(group.content.start, offset_of(p, p->token_end));
     if (!accept_char(p, '}'))
         expected(p, "an attribute or `}`");
@@ -415,8 +415,9 @@ void parse_group_definition(Parser *p)
     uint32_t earlier = map_get(&p->text->group_by_number, number);
     if (earlier != MAP_ABSENT) {
         AttrSet both = *p->text->groups.items[earlier].attrs;
-        overlay(p, &both, group.attrs);
+        overlay(p, &both, &group);
         group.attrs = shared_set(p, &both);
+        group.states_memory |= p->text->groups.items[earlier].states_memory;
     }
     group.earlier = earlier;
     vec_push(p->keep, &p->text->groups, group);

@@ -90,9 +90,9 @@ static ValueId parse_opaque_number(TextReader *r, TypeId type)
 {
     Parser *p = &r->parser;
     const char *at = p->at;
-    require_type(p, at, kind_of(p, type) == TYPE_FLOATING || kind_of(p, type) == TYPE_INTEGER,
-                 type);
     skip_constant(p);
+    bool is_float = starts_with(at, "0x") || memchr(at, '.', (size_t)(p->token_end - at));
+    require_type(p, at, kind_of(p, type) == (is_float ? TYPE_FLOATING : TYPE_INTEGER), type);
     bool is_zero = at + strspn(at, at[1] == 'x' ? "0xKLMHR" : "0.e+") >= p->token_end;
     return builder_leaf(r->builder, OP_OPAQUE, type, FLAG_DEFINED | (is_zero ? FLAG_ZERO : 0));
 }

@@ -27,8 +27,9 @@ typedef struct {
 
 typedef struct {
     const AttrSet *attrs;
-    Span content;     /* between the braces */
-    uint32_t earlier; /* a definition of the same number that this one adds to, or MAP_ABSENT */
+    Span content;       /* between the braces */
+    uint32_t earlier;   /* a definition of the same number that this one adds to, or MAP_ABSENT */
+    bool states_memory; /* if only `memory(readwrite)`, which `attrs` cannot show */
 } AttrGroup;
 
 typedef struct {
