@@ -1,5 +1,6 @@
 /* The one driver: runs every analysis on every function, callees first, then callers first for the
- * arguments of local functions, then again where that changed something. Linear in the module, and
+ * arguments of local functions, then again where that changed something. Last, pointer facts
+ * spread through the whole module. Linear in the module, and
  * the result is the same for any number of threads. */
 #ifndef IRF_SOLVE_SOLVE_H
 #define IRF_SOLVE_SOLVE_H
@@ -36,14 +37,15 @@ typedef struct {
     const NewAttrs *attrs; /* the function's own, and then those of its calls in order */
     uint32_t attr_count;
     const AttrList *known; /* stated and deduced, at the function's own positions */
+    Sites sites;           /* the facts of the pointers that it hands on or tests */
     Trace *trace;          /* null unless the run was traced */
 } FunctionFacts;
 
 typedef enum {
-    SOLVE_CALL_GRAPH,
+    SOLVE_CALL_GRAPH, SOLVE_LOCALS,
     SOLVE_UPWARD,
     SOLVE_DOWNWARD,
-    SOLVE_AGAIN,
+    SOLVE_AGAIN, SOLVE_POINTERS,
     SOLVE_PHASES
 } SolvePhase;
 

@@ -1,0 +1,470 @@
+#include "deduce/conduct_scan.h"
+
+enum {
+    READ_WRITE = MEMORY_READ | MEMORY_WRITE,
+    ARGUMENT_MEMORY = MEMORY_AT(MEMORY_ARGUMENT, READ_WRITE),
+    ESCAPE = CAPTURE_ELSEWHERE,
+    MOST_PASSES = 4,
+};
+
+static void blame(ConductScan *scan, uint32_t subject, uint32_t bits)
+{
+    if (scan->trace && bits)
+        vec_push(scan->arena, &scan->blames, (Blame){scan->at, subject, bits});
+}
+
+static inline void does(ConductScan *scan, uint32_t bits)
+{
+    if (bits & ~scan->does) {
+        blame(scan, NO_INDEX, bits & ~scan->does);
+        scan->does |= bits;
+    }
+}
+
+static inline void use(ConductScan *scan, Origins origins, unsigned how)
+{
+    if (origins & FROM_UNKNOWN)
+        scan->unknown_uses |= (uint16_t)how;
+    for (origins &= FROM_TRACKED; origins; origins &= origins - 1) {
+        uint32_t bit = (uint32_t)__builtin_ctzll(origins);
+        blame(scan, bit, how & ~scan->uses[bit]);
+        scan->uses[bit] |= (uint16_t)how;
+    }
+}
+
+/* `errno` is an `int` like any other, so a pointer that we do not know may point to it. */
+static inline void touch(ConductScan *scan, Origins origins, unsigned access)
+{
+    unsigned shared = MEMORY_AT(MEMORY_OTHER, access) | MEMORY_AT(MEMORY_ERRNO, access);
+    does(scan, (origins & scan->arguments ? MEMORY_AT(MEMORY_ARGUMENT, access) : 0) |
+                   (origins & (FROM_SHARED | FROM_UNKNOWN) ? shared : 0));
+}
+
+static inline Origins origins_of(const ConductScan *scan, const Value *user, uint32_t index)
+{
+    return scan->origins[operand(scan->function, user, index).index];
+}
+
+/* Scalars other than pointers carry nothing: making one from a pointer counts as its escape. */
+static inline bool may_hold_pointer(TypeId type)
+{
+    return type.index == TYPE_INDEX_PTR || type.index >= TYPE_INDEX_FREE;
+}
+
+static void escape_operands(ConductScan *scan, const Value *user, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = first; i < end; i++)
+        use(scan, origins_of(scan, user, i), ESCAPE);
+}
+
+/* An ordered or volatile access counts as a read and a write of its place, as in LLVM, so that a
+ * function that only reads never synchronises. The address of a volatile one can be observed. */
+static void scan_access(ConductScan *scan, const Value *access)
+{
+    const Function *function = scan->function;
+    Origins origins = scan->origins[access_address(function, access).index];
+    unsigned how = (access->op != OP_STORE ? MEMORY_READ : 0) | (access->op != OP_LOAD ? MEMORY_WRITE : 0);
+    if (access->flags & FLAG_VOLATILE) {
+        does(scan, MEMORY_AT(MEMORY_INACCESSIBLE, READ_WRITE));
+        use(scan, origins, CAPTURE_ADDRESS);
+        how = READ_WRITE;
+    }
+    use(scan, origins, how << USE_ACCESS_SHIFT);
+    touch(scan, origins, access->access.ordering > ORDER_UNORDERED ? READ_WRITE : how);
+    if (access->op == OP_STORE)
+        use(scan, origins_of(scan, access, 0), ESCAPE);
+    else
+        escape_operands(scan, access, 1, access->operand_count);
+}
+
+/* To compare a parameter itself with null tells no more than whether it is null, and nothing if it
+ * cannot be. With an offset added, it might tell the whole address. */
+static void scan_comparison(ConductScan *scan, const Value *comparison)
+{
+    const Function *function = scan->function;
+    for (uint32_t i = 0; i < 2; i++) {
+        Origins origins = origins_of(scan, comparison, i);
+        if (!(origins & FROM_TRACKED))
+            continue;
+        ValueId pointer = operand(function, comparison, i);
+        unsigned how = CAPTURE_ADDRESS;
+        if (value_is_argument(function, pointer) && predicate_is_equality(comparison->predicate) &&
+            operand_value(function, comparison, 1 - i)->op == OP_NULL)
+            how = attrs_have(attrs_at(function->attrs, (Position)pointer.index), NONNULL)
+                      ? 0
+                      : CAPTURE_IS_NULL;
+        use(scan, origins, how);
+    }
+}
+
+/* Unless its handler catches everything, an exception may pass an `invoke` by. */
+static bool may_unwind_past(const Function *function, const Value *invoke)
+{
+    const Value *pad = &function->values[block_at(function, block_successor(function, invoke->block, 1))->first];
+    while (pad->op == OP_PHI)
+        pad++;
+    if (pad->op != OP_LANDINGPAD)
+        return pad->op == OP_CLEANUPPAD;
+    for (uint32_t i = 0; i < pad->operand_count; i++) {
+        const Value *clause = operand_value(function, pad, i);
+        const Type *type = function_type_at(function, clause->type);
+        if (clause->op == OP_NULL || (type->kind == TYPE_ARRAY && type->length == 0))
+            return false;
+    }
+    return true;
+}
+
+/* Gives the origins that the result may take from this argument. To free is to write. */
+static Origins scan_argument(ConductScan *scan, const Value *call, uint32_t index)
+{
+    const Effects *effects = scan->effects;
+    const Types *types = scan->function->module->types;
+    Origins origins = origins_of(scan, call, index);
+    TypeId type = operand_value(scan->function, call, index)->type;
+    unsigned access = 0;
+    if (id_equal(type, TYPE(PTR)) || type_is_pointer(types, type_scalar(types, type))) {
+        access = effects_argument_access(effects, call, index);
+        touch(scan, origins, access);
+    }
+    if (!(origins & (FROM_TRACKED | FROM_UNTRACKED | FROM_UNKNOWN)))
+        return origins;
+    unsigned captures = effects_argument_captures(effects, call, index);
+    bool frees = access & MEMORY_WRITE && effects_may(effects, scan->at, MAY_FREE) &&
+                 !(effects_call_flags(effects, call, (Position)index) & ATTR_BIT(NOFREE));
+    use(scan, origins, (captures & CAPTURE_ELSEWHERE) | access << USE_ACCESS_SHIFT | (frees ? USE_FREE : 0));
+    return captures >> CAPTURE_RESULT_SHIFT ? origins : 0;
+}
+
+static Origins origins_of_result(ConductScan *scan, const Value *call, Origins passed)
+{
+    if (!may_hold_pointer(call->type))
+        return 0;
+    ValueId returned = effects_returned_argument(scan->effects, call);
+    if (id_exists(returned))
+        return scan->origins[returned.index];
+    passed &= ~FROM_PRIVATE;
+    if (!(effects_call_flags(scan->effects, call, AT_RESULT) & ATTR_BIT(NOALIAS)))
+        return passed | FROM_UNKNOWN;
+    if (scan->next_bit == TRACKED_ARGUMENTS)
+        return passed | FROM_SHARED | FROM_PRIVATE;
+    Origins bit = (Origins)1 << scan->next_bit++;
+    scan->allocations |= bit;
+    return (passed & (FROM_TRACKED | FROM_UNTRACKED)) | bit | FROM_SHARED;
+}
+
+/* A callee that must make progress, and cannot, must return. A cycle of calls through this
+ * function would pass through a callee, which rules out one that is `norecurse`. */
+static Origins scan_call(ConductScan *scan, const Value *call)
+{
+    const CallEffects *callee = effects_of_call(scan->effects, call);
+    const CallSite *site = call_site(scan->function, call);
+    bool ends = callee->flags & (ATTR_BIT(WILLRETURN) | ATTR_BIT(MUSTPROGRESS));
+    bool stays_out = callee->never_calls_back || callee->flags & ATTR_BIT(NORECURSE);
+    does(scan, (callee->memory & ~ARGUMENT_MEMORY) | (callee->is_quiet && ends ? 0 : DOES_PROGRESS) |
+                   (callee->never_calls_back ? 0 : DOES_CALL_BACK) | (stays_out ? 0 : DOES_RECURSE));
+    unsigned elsewhere = callee->memory >> 2 * MEMORY_OTHER & READ_WRITE;
+    bool frees = elsewhere & MEMORY_WRITE && effects_may(scan->effects, scan->at, MAY_FREE);
+    use(scan, FROM_UNKNOWN, elsewhere << USE_ACCESS_SHIFT | (frees ? USE_FREE : 0));
+
+    Origins passed = 0;
+    for (uint32_t i = 0; i < site->argument_count; i++)
+        if (origins_of(scan, call, i))
+            passed |= scan_argument(scan, call, i);
+    if (site->intrinsic != INTRINSIC_ASSUME)
+        escape_operands(scan, call, site->argument_count, call->operand_count - 1);
+    if (intrinsic_moves_memory(site->intrinsic) && instruction_is_volatile(scan->function, call))
+        use(scan, origins_of(scan, call, 0) | origins_of(scan, call, 1), CAPTURE_ADDRESS);
+    /* To call through a pointer is to read the code that it points to. */
+    use(scan, origins_of(scan, call, call->operand_count - 1), USE_READ);
+    return origins_of_result(scan, call, passed);
+}
+
+static void scan_return(ConductScan *scan, const Value *ret)
+{
+    does(scan, DOES_RETURN);
+    if (!ret->operand_count)
+        return;
+    Origins origins = origins_of(scan, ret, 0);
+    use(scan, origins, ESCAPE << CAPTURE_RESULT_SHIFT);
+    scan->returned |= origins;
+    if (origins & ~(scan->allocations | FROM_SHARED))
+        does(scan, DOES_RETURN_ALIAS);
+}
+
+static Origins origins_of_operands(const ConductScan *scan, const Value *value)
+{
+    Origins origins = 0;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        origins |= origins_of(scan, value, i);
+    return origins;
+}
+
+/* Notes what the value does with pointers, and gives its own origins. */
+static inline Origins scan_value(ConductScan *scan, const Value *value)
+{
+    switch (value->op) {
+    case OP_GEP:
+    case OP_BITCAST:
+    case OP_FREEZE:
+    case OP_EXTRACTVALUE:
+    case OP_EXTRACTELEMENT:
+        return may_hold_pointer(value->type) ? origins_of(scan, value, 0) : 0;
+    case OP_PHI:
+    case OP_SELECT:
+    case OP_ADDRSPACECAST:
+    case OP_INSERTVALUE:
+    case OP_INSERTELEMENT:
+    case OP_SHUFFLEVECTOR:
+        return may_hold_pointer(value->type) ? origins_of_operands(scan, value) : 0;
+    case OP_ALLOCA:
+        return FROM_PRIVATE;
+    case OP_ICMP:
+        scan_comparison(scan, value);
+        return 0;
+    case OP_PTRTOADDR:
+        use(scan, origins_of(scan, value, 0), CAPTURE_ADDRESS);
+        return 0;
+    case OP_LOAD:
+    case OP_STORE:
+    case OP_CMPXCHG:
+    case OP_ATOMICRMW:
+        scan_access(scan, value);
+        break;
+    case OP_CALL:
+    case OP_INVOKE:
+    case OP_CALLBR:
+        return scan_call(scan, value);
+    case OP_RET:
+        scan_return(scan, value);
+        return 0;
+    case OP_VA_ARG:
+        touch(scan, origins_of(scan, value, 0), READ_WRITE);
+        use(scan, origins_of(scan, value, 0), USE_READ | USE_WRITE);
+        break;
+    case OP_FENCE:
+    case OP_CATCHPAD:
+    case OP_CATCHRET:
+        does(scan, MEMORY_ALL | (value->op == OP_FENCE ? 0 : DOES_CALL_BACK | DOES_RECURSE));
+        use(scan, FROM_UNKNOWN, USE_READ | USE_WRITE | (value->op == OP_FENCE ? 0 : USE_FREE));
+        __attribute__((fallthrough));
+    default:
+        escape_operands(scan, value, 0, value->operand_count);
+    }
+    return may_hold_pointer(value->type) ? FROM_UNKNOWN : 0;
+}
+
+/* Another thread, once it has been signalled, may do anything with a pointer that has escaped. */
+static void scan_effects(ConductScan *scan, const Value *value, unsigned effects)
+{
+    if (effects & MAY_UNWIND && (value->op != OP_INVOKE || may_unwind_past(scan->function, value)))
+        does(scan, DOES_UNWIND);
+    if (effects & MAY_SYNC)
+        use(scan, FROM_UNKNOWN, USE_READ | USE_WRITE | USE_FREE);
+    bool progresses = effects & MAY_PROGRESS && !op_is_call(value->op);
+    does(scan, (effects & MAY_FREE ? DOES_FREE : 0) | (effects & MAY_SYNC ? DOES_SYNC : 0) |
+                   (progresses || effects & MAY_RETURN_TWICE ? DOES_PROGRESS : 0));
+}
+
+static Origins origins_of_constant(ConductScan *scan, const Value *constant)
+{
+    const Function *function = scan->function;
+    switch (constant->op) {
+    case OP_UNDEF:
+    case OP_POISON:
+        return 0;
+    case OP_NULL:
+        return null_is_valid(function, constant->type) ? FROM_UNKNOWN : 0;
+    case OP_GLOBAL: {
+        const Global *global = global_at(function->module, constant->global);
+        return global->is_constant ? FROM_PRIVATE : FROM_PRIVATE | FROM_SHARED;
+    }
+    default:
+        return scan_value(scan, constant);
+    }
+}
+
+/* The callee owns the copy behind an `inalloca` or `preallocated` parameter, and may clobber it. */
+static void scan_leaves(ConductScan *scan)
+{
+    const Function *function = scan->function;
+    const Types *types = function->module->types;
+    for (uint32_t i = 0; i < function->argument_count; i++) {
+        TypeId type = function->values[i].type;
+        if (!may_hold_pointer(type))
+            continue;
+        if (type_is_pointer(types, type) && i < TRACKED_ARGUMENTS)
+            scan->origins[i] = (Origins)1 << i;
+        else if (type_at(types, type)->kind != TYPE_VECTOR || type_is_pointer(types, type_scalar(types, type)))
+            scan->origins[i] = FROM_UNTRACKED | FROM_UNKNOWN;
+        scan->arguments |= scan->origins[i] & ~FROM_UNKNOWN;
+        if (attrs_at(function->attrs, (Position)i)->flags & ATTRS_OF_COPIES & ~ATTR_BIT(BYVAL)) {
+            scan->at = (ValueId){i};
+            touch(scan, scan->origins[i], READ_WRITE);
+            use(scan, scan->origins[i], USE_READ | USE_WRITE);
+        }
+    }
+    for (uint32_t i = function->instruction_end; i < function->value_count; i++)
+        if (may_hold_pointer(function->values[i].type))
+            scan->origins[i] = origins_of_constant(scan, &function->values[i]);
+}
+
+static void scan_body(ConductScan *scan, const Cfg *cfg)
+{
+    const Function *function = scan->function;
+    bool returns_pointer = type_is_pointer(function->module->types, result_type(function));
+    scan->next_bit = returns_pointer ? MIN_OF(function->argument_count, TRACKED_ARGUMENTS)
+                                     : TRACKED_ARGUMENTS;
+    for (uint32_t rank = 0; rank < cfg->reachable_count; rank++) {
+        BlockId block = cfg->order[rank];
+        uint32_t end = scan->live->ends[block.index];
+        for (uint32_t i = block_at(function, block)->first; i < end; i++) {
+            const Value *value = &function->values[i];
+            if (value->op < OP_PTRTOINT || value->op == OP_BR)
+                continue;
+            scan->at = (ValueId){i};
+            scan->origins[i] |= scan_value(scan, value);
+            if (scan->effects->of_value[i] & ~(MAY_READ | MAY_WRITE))
+                scan_effects(scan, value, scan->effects->of_value[i]);
+        }
+    }
+}
+
+/* Has a phi an operand, from round a cycle, with origins that it lacks? With `give_up`, each phi
+ * gets every origin instead, which the next pass cannot add to. */
+static bool widen_phis(ConductScan *scan, bool give_up)
+{
+    const Function *function = scan->function;
+    bool grew = false;
+    for (uint32_t block = 0; block < function->block_count; block++) {
+        uint32_t i = function->blocks[block].first;
+        for (; i < scan->live->ends[block] && function->values[i].op == OP_PHI; i++) {
+            if (!may_hold_pointer(function->values[i].type))
+                continue;
+            grew |= (origins_of_operands(scan, &function->values[i]) & ~scan->origins[i]) != 0;
+            scan->origins[i] |= give_up ? ~(Origins)0 : 0;
+        }
+    }
+    return grew;
+}
+
+/* Once its provenance has escaped, a pointer may come back as any that we do not know. That goes
+ * for variable arguments too, which are read from memory. */
+static void follow_escapes(ConductScan *scan)
+{
+    const Function *function = scan->function;
+    unsigned later = scan->unknown_uses & (USE_READ | USE_WRITE | USE_FREE), reached = 0;
+    if (scan->arguments & FROM_UNTRACKED || function_type_at(function, function->signature)->vararg)
+        reached = later;
+    scan->at = NO_VALUE;
+    for (uint32_t bit = 0; bit < MAX_OF(function->argument_count, scan->next_bit) && bit < TRACKED_ARGUMENTS; bit++) {
+        unsigned escaped = scan->uses[bit] & CAPTURE_PROVENANCE;
+        if (!escaped)
+            continue;
+        if ((scan->allocations & scan->returned) >> bit & 1)
+            does(scan, DOES_RETURN_ALIAS);
+        unsigned how = escaped == CAPTURE_READ_PROVENANCE ? later & USE_READ : later;
+        use(scan, (Origins)1 << bit, how | (scan->uses[bit] & CAPTURE_ELSEWHERE) << CAPTURE_RESULT_SHIFT);
+        reached |= scan->arguments >> bit & 1 ? how : 0;
+    }
+    unsigned shared = scan->does >> 2 * MEMORY_OTHER;
+    does(scan, MEMORY_AT(MEMORY_ARGUMENT, reached >> USE_ACCESS_SHIFT & shared & READ_WRITE));
+}
+
+bool conduct_add(Conduct *conduct, const Live *live, const Flow *flow, const CallGraph *graph,
+                 Arena scratch, Trace *trace)
+{
+    const Function *function = live->effects->function;
+    ConductScan scan = {function, live->effects, live, graph, NEW(&scratch, Origins, function->value_count),
+                        .arena = &scratch, .trace = trace, .at = NO_VALUE};
+    if (graph->nodes[function->id.index].is_recursive)
+        does(&scan, DOES_RECURSE);
+    scan_leaves(&scan);
+    scan_body(&scan, &flow->cfg);
+    bool has_cycle = flow->loops.count || flow->loops.has_irreducible;
+    for (uint32_t pass = 1; has_cycle && widen_phis(&scan, false); pass++) {
+        if (pass == MOST_PASSES)
+            widen_phis(&scan, true);
+        scan_body(&scan, &flow->cfg);
+    }
+    follow_escapes(&scan);
+
+    uint32_t news = scan.does & ~conduct->does;
+    conduct->does |= scan.does;
+    for (uint32_t i = 0; i < function->argument_count && i < TRACKED_ARGUMENTS; i++) {
+        news |= scan.uses[i] & ~conduct->uses[i];
+        conduct->uses[i] |= scan.uses[i];
+    }
+    if (trace)
+        conduct_explain(&scan, conduct);
+    return news != 0;
+}
+
+Conduct conduct_unknown(void)
+{
+    Conduct conduct = {DOES_ALL};
+    for (uint32_t i = 0; i < TRACKED_ARGUMENTS; i++)
+        conduct.uses[i] = USE_ALL;
+    return conduct;
+}
+
+/* What the function's own attributes deny of all its parameters, they deny of each. The result can
+ * capture whatever escapes by another way. */
+static AttrSet attrs_of_parameter(unsigned uses, const AttrSet *function)
+{
+    uses &= ~((function->memory_denied & ARGUMENT_MEMORY) << USE_ACCESS_SHIFT);
+    uses |= (uses & CAPTURE_ELSEWHERE) << CAPTURE_RESULT_SHIFT;
+    bool frees = uses & USE_FREE && uses & USE_WRITE && !attrs_have(function, NOFREE);
+    return (AttrSet){.flags = (uses & USE_READ ? 0 : ATTR_BIT(WRITEONLY)) |
+                              (uses & USE_WRITE ? 0 : ATTR_BIT(READONLY)) |
+                              (frees ? 0 : ATTR_BIT(NOFREE)),
+                     .captures_denied = (uint8_t)~uses};
+}
+
+/* A function that must make progress and cannot, nor wait on a callee, must return. */
+static AttrSet attrs_of_function(uint32_t does, const Function *function, bool has_pointer)
+{
+    static const struct {
+        uint32_t unless;
+        uint64_t flag;
+    } rows[] = {{DOES_UNWIND, ATTR_BIT(NOUNWIND)},
+                {DOES_FREE, ATTR_BIT(NOFREE)},
+                {DOES_SYNC, ATTR_BIT(NOSYNC)},
+                {DOES_RETURN, ATTR_BIT(NORETURN)},
+                {DOES_RECURSE, ATTR_BIT(NORECURSE)}};
+    AttrSet set = {.memory_denied = MEMORY_ALL & ~does};
+    if (!has_pointer && (does | ARGUMENT_MEMORY) == (does | MEMORY_ALL))
+        set.memory_denied = 0; /* it would deny only what there is none of */
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        set.flags |= does & rows[i].unless ? 0 : rows[i].flag;
+    if (!(does & DOES_PROGRESS) && attrs_have(function->attrs->function, MUSTPROGRESS))
+        set.flags |= ATTR_BIT(WILLRETURN);
+    return set;
+}
+
+Summary conduct_summary(const Conduct *conduct, const Function *function, Draft *draft)
+{
+    const AttrList *stated = function->attrs;
+    bool has_pointer = false;
+    for (ValueId id = {0}; id.index < function->argument_count; id.index++)
+        has_pointer |= value_is_pointer(function, id);
+    AttrSet found = attrs_of_function(conduct->does, function, has_pointer);
+    AttrSet *whole = draft_at(draft, AT_FUNCTION);
+    *whole = attrs_union(stated->function, &found);
+
+    TypeId result = result_type(function);
+    *draft_at(draft, AT_RESULT) = *stated->result;
+    if (!(conduct->does & DOES_RETURN_ALIAS) && type_is_pointer(function->module->types, result))
+        draft_at(draft, AT_RESULT)->flags |= ATTR_BIT(NOALIAS);
+
+    for (uint32_t i = 0; i < function->argument_count && i < TRACKED_ARGUMENTS; i++) {
+        if (!value_is_pointer(function, (ValueId){i}))
+            continue;
+        const AttrSet *given = attrs_at(stated, (Position)i);
+        bool is_copy = given->flags & ATTRS_OF_COPIES;
+        found = attrs_of_parameter(conduct->uses[i], is_copy ? &no_attrs : whole);
+        *draft_at(draft, (Position)i) = attrs_union(given, &found);
+    }
+    return (Summary){.attrs = &draft->list,
+                     .is_quiet = !(conduct->does & DOES_PROGRESS),
+                     .never_calls_back = !(conduct->does & DOES_CALL_BACK)};
+}

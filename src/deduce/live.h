@@ -1,0 +1,32 @@
+/* The code of a function that can run. It leaves out what follows a call that does not return, the
+ * handlers of calls that cannot throw, and the far side of a branch on a constant. Linear. */
+#ifndef IRF_DEDUCE_LIVE_H
+#define IRF_DEDUCE_LIVE_H
+
+#include "cfg/cfg.h"
+#include "effects/effects.h"
+
+typedef struct {
+    const Effects *effects;
+    const uint32_t *ends; /* by BlockId: the instructions below this index can start; 0 if none */
+} Live;
+
+Live live_find(const Effects *effects, Arena *arena);
+
+static inline bool live_block(const Live *live, BlockId block)
+{
+    return live->ends[block.index] != 0;
+}
+
+static inline bool live_instruction(const Live *live, ValueId instruction)
+{
+    return instruction.index < live->ends[value_at(live->effects->function, instruction)->block.index];
+}
+
+/* Those successors of a live block that control can pass to. They are a slice of all of them. */
+BlockList live_successors(const Live *live, BlockId block);
+
+/* Notes the facts by which code was left out. */
+void live_explain(const Live *live, Trace *trace);
+
+#endif

@@ -1,0 +1,100 @@
+#include "deduce/origin.h"
+
+static uint32_t size_of(const Function *function, TypeId id)
+{
+    const Type *type = function_type_at(function, id);
+    return type->has_size ? pointer_bytes(type->size) : 0;
+}
+
+/* The variable of a thread dies with it, and its address belongs to that thread. */
+static PointerFacts facts_of_global(const Function *function, const Value *value)
+{
+    const Global *global = global_at(function->module, value->global);
+    PointerFacts facts = {.defined = true};
+    if (global->linkage == LINKAGE_EXTERN_WEAK || global->is_absolute || global->kind > GLOBAL_FUNCTION)
+        return facts;
+    facts.nonnull = !null_is_valid(function, value->type);
+    if (global->kind == GLOBAL_VARIABLE) {
+        facts.bytes = facts.bytes_or_null = size_of(function, global->content_type);
+        facts.align_log2 = global->has_align ? global->align_log2 : 0;
+        facts.lasting = !global->is_thread_local;
+    }
+    return facts;
+}
+
+/* A load from a slot outside its lifetime gives poison, and does not trap. But `stackrestore` may
+ * release a slot that is not part of the frame. */
+static PointerFacts facts_of_slot(const Function *function, const Value *slot)
+{
+    bool is_in_frame = id_equal(slot->block, ENTRY_BLOCK) && slot->operand_count == 0;
+    uint32_t bytes = is_in_frame ? size_of(function, slot->slot.type) : 0;
+    return (PointerFacts){bytes, bytes, slot->slot.align_log2, !null_is_valid(function, slot->type), true, is_in_frame};
+}
+
+uint64_t allocation_size(const Function *function, const Value *call, const RareAttrs *allocator)
+{
+    if (!allocator || !allocator->alloc_size[0])
+        return 0;
+    Int size = 1;
+    for (size_t i = 0; i < 2 && allocator->alloc_size[i]; i++) {
+        Int factor = 0;
+        if (allocator->alloc_size[i] <= call_site(function, call)->argument_count)
+            value_as_int(function, operand(function, call, allocator->alloc_size[i] - 1), &factor);
+        size *= factor <= INT32_MAX ? factor : 0;
+    }
+    return size <= INT32_MAX ? (uint64_t)size : 0;
+}
+
+/* An allocator may fail, so its block is there only if the result is not null. */
+static PointerFacts facts_of_result(const Effects *effects, const Value *call)
+{
+    const Function *function = effects->function;
+    const CallEffects *callee = effects_of_call(effects, call);
+    AttrSet set = effects_call_attrs(effects, call, AT_RESULT);
+    const RareAttrs *rare = call_site(function, call)->attrs->function->rare;
+    uint64_t size = allocation_size(function, call, rare && rare->alloc_size[0] ? rare : callee->callee->function->rare);
+    set.dereferenceable_or_null = MAX_OF(set.dereferenceable_or_null, size);
+    return pointer_of_attrs(&set, null_is_valid(function, call->type) ||
+                                      callee->flags & ATTR_BIT(NULL_POINTER_IS_VALID));
+}
+
+static PointerFacts facts_of_number(const Function *function, const Value *cast)
+{
+    Int address = 0;
+    if (!value_as_int(function, operand(function, cast, 0), &address) || !id_equal(cast->type, TYPE(PTR)))
+        return (PointerFacts){0};
+    address = int_truncate(address, MIN_OF(function_type_at(function, cast->type)->width, 64U));
+    return (PointerFacts){.align_log2 = (uint8_t)MIN_OF(int_trailing_zeros(address, 0), (unsigned)MOST_ALIGN_LOG2),
+                          .nonnull = address != 0, .defined = true};
+}
+
+Demand origin_facts(const Effects *effects, ValueId pointer)
+{
+    const Function *function = effects->function;
+    const Value *value = value_at(function, pointer);
+    switch (value->op) {
+    case OP_LOAD:
+        if (!value->access.promises)
+            return (Demand){pointer};
+        return (Demand){pointer, pointer_of_attrs(load_promises(function, value), null_is_valid(function, value->type)),
+                        RULE_LOAD_PROMISES};
+    case OP_CALL:
+    case OP_INVOKE:
+        return (Demand){pointer, facts_of_result(effects, value), RULE_RESULT_OF_CALL};
+    case OP_ALLOCA:
+        return (Demand){pointer, facts_of_slot(function, value), RULE_ADDRESS_OF_OBJECT};
+    case OP_GLOBAL:
+        return (Demand){pointer, facts_of_global(function, value), RULE_ADDRESS_OF_OBJECT};
+    case OP_NULL: {
+        PointerFacts facts = NULL_POINTER_FACTS;
+        facts.lasting = !null_is_valid(function, value->type);
+        return (Demand){pointer, facts, RULE_CONSTANT_POINTER};
+    }
+    case OP_POISON:
+        return (Demand){pointer, {ANY_BYTES, ANY_BYTES, ANY_ALIGN_LOG2, true, false, true}, RULE_CONSTANT_POINTER};
+    case OP_INTTOPTR:
+        return (Demand){pointer, facts_of_number(function, value), RULE_CONSTANT_POINTER};
+    default:
+        return (Demand){pointer};
+    }
+}

@@ -1,0 +1,526 @@
+#include "deduce/sites.h"
+
+#include <stdlib.h>
+
+#include "deduce/anchor.h"
+#include "deduce/draft.h"
+#include "deduce/origin.h"
+
+/* Time is cut into epochs at each instruction that may free or synchronise, and at each join of
+ * paths from different epochs. Bytes that were proved in this epoch are still there. */
+typedef uint32_t Epoch;
+enum { ENDS_EPOCH = MAY_FREE | MAY_SYNC | MAY_RETURN_TWICE };
+
+/* What the dominators of the point in hand say of one pointer. They ran on this very value: each
+ * path from its definition to the point passes through them. */
+typedef struct {
+    Coverage coverage;
+    Epoch epoch, born;
+    uint32_t node; /* NO_INDEX if it is none */
+    ValueId witness;
+    const Evidence *evidence;
+} Known;
+
+typedef struct {
+    ValueId pointer;
+    Known known;
+} Undo;
+
+typedef struct {
+    uint32_t end; /* of its subtree, in the preorder */
+    uint32_t undo_count;
+} Scope;
+
+/* One operand of a pointer phi, in a list for the block that it comes from. */
+typedef struct {
+    ValueId phi;
+    uint32_t operand, next;
+} Inflow;
+
+typedef struct {
+    const Function *function;
+    const Effects *effects;
+    const SiteInputs *inputs;
+    Anchors anchors;
+    Demands demands;
+    Known *known; /* by value; set for pointers that are their own base */
+    Epoch epoch, epoch_count;
+    Epoch *last_epoch; /* by BlockId */
+    bool may_free, has_frame;
+    VEC(Undo) undo;
+    VEC(Site) sites;
+    uint32_t first_open; /* later sites are arguments of calls that are sure to lead here */
+    VEC(ValueId) joins;
+    VEC(Inflow) inflows;
+    uint32_t *first_inflow; /* by BlockId; null if there is no pointer phi */
+    Arena *arena;
+    Trace *trace;
+} Walk;
+
+static inline Coverage coverage_now(const Walk *walk, const Known *known)
+{
+    if (known->epoch == walk->epoch)
+        return known->coverage;
+    return (Coverage){0, pointer_after_free(known->coverage.facts)};
+}
+
+static inline void learn_of(Walk *walk, ValueId pointer, Distance distance, const Demand *demand, ValueId at)
+{
+    Known *known = &walk->known[pointer.index];
+    Coverage coverage = coverage_now(walk, known), before = coverage;
+    coverage_add(&coverage, demand->facts, distance);
+    if (coverage.touched == before.touched && pointer_equal(coverage.facts, before.facts))
+        return;
+    vec_push(walk->arena, &walk->undo, (Undo){pointer, *known});
+    if (!before.facts.nonnull && coverage.facts.nonnull && demand->rule != RULE_TESTED)
+        known->witness = at;
+    known->coverage = coverage;
+    known->epoch = walk->epoch;
+    if (walk->trace)
+        known->evidence = evidence_add(known->evidence, at, demand, walk->arena);
+}
+
+static inline void learn(Walk *walk, const Demand *demand, ValueId at)
+{
+    Anchor anchor = anchor_of(&walk->anchors, demand->pointer);
+    if (walk->known[anchor.base.index].coverage.facts.lasting)
+        return; /* the definition of a slot or a global has said it all */
+    learn_of(walk, anchor.base, anchor.from_base, demand, at);
+    if (!id_equal(anchor.root, anchor.base))
+        learn_of(walk, anchor.root, anchor.from_root, demand, at);
+}
+
+static void learn_found(Walk *walk, ValueId at)
+{
+    for (uint32_t i = 0; i < walk->demands.found.count; i++)
+        learn(walk, &walk->demands.found.items[i], at);
+}
+
+static void forget_since(Walk *walk, uint32_t undo_count)
+{
+    while (walk->undo.count > undo_count) {
+        const Undo *undo = &vec_pop(&walk->undo);
+        walk->known[undo->pointer.index] = undo->known;
+    }
+}
+
+static PointerFacts facts_at(const Walk *walk, const Anchor *anchor)
+{
+    Coverage coverage = coverage_now(walk, &walk->known[anchor->base.index]);
+    PointerFacts facts = coverage_at(&coverage, anchor->from_base);
+    if (id_equal(anchor->root, anchor->base))
+        return facts;
+    PointerFacts of_root = pointer_after_free(walk->known[anchor->root.index].coverage.facts);
+    return pointer_both(facts, pointer_ahead(of_root, anchor->from_root));
+}
+
+static void explain_site(const Walk *walk, const Site *site, const Anchor *anchor, PointerFacts had)
+{
+    ValueId pointer = operand(walk->function, value_at(walk->function, site->user), site->operand);
+    PointerFacts facts = site->facts;
+    facts.defined = true;
+    AttrSet set = pointer_attrs(facts);
+    for (uint32_t i = 0; i < POINTER_ATTR_COUNT; i++) {
+        Attr attr = pointer_attr_kinds[i];
+        if (pointer_strength(site->facts, attr) <= pointer_strength(had, attr))
+            continue;
+        TraceMark mark = trace_open(walk->trace);
+        if (!id_equal(anchor->root, pointer))
+            trace_rule(walk->trace, RULE_AT_AN_OFFSET, pointer);
+        const Evidence *evidence = walk->known[anchor->base.index].evidence;
+        evidence_note(evidence, attr, true, walk->effects, walk->trace);
+        if (!id_equal(anchor->root, anchor->base))
+            evidence_note(walk->known[anchor->root.index].evidence, attr, true, walk->effects, walk->trace);
+        trace_conclude(walk->trace, mark, topic_of_site(walk->function, site, attr), attr_figures(&set, attr));
+    }
+}
+
+static ValueId witness_of(const Walk *walk, const Anchor *anchor)
+{
+    ValueId witness = walk->known[anchor->base.index].witness;
+    return id_exists(witness) ? witness : walk->known[anchor->root.index].witness;
+}
+
+static Site *add_site(Walk *walk, ValueId user, uint32_t index, uint32_t target)
+{
+    const Function *function = walk->function;
+    Anchor anchor = anchor_of(&walk->anchors, operand(function, value_at(function, user), index));
+    const Known *root = &walk->known[anchor.root.index];
+    Site *site = vec_extend(walk->arena, &walk->sites);
+    *site = (Site){user, index, facts_at(walk, &anchor), witness_of(walk, &anchor), root->node, target,
+                   anchor.from_root, .is_unfreed = root->born == walk->epoch};
+    site->is_evident = value_is_constant(function, anchor.root) || value_at(function, anchor.root)->op == OP_ALLOCA;
+    if (walk->trace)
+        explain_site(walk, site, &anchor, (PointerFacts){0});
+    return site;
+}
+
+/* What the instructions that are sure to follow a call demand of a value holds at the call too.
+ * That does not go for its bytes, which belong to a moment. */
+static void close_sites(Walk *walk)
+{
+    const Function *function = walk->function;
+    for (; walk->first_open < walk->sites.count; walk->first_open++) {
+        Site *site = &walk->sites.items[walk->first_open];
+        const Value *user = value_at(function, site->user);
+        if (user->op == OP_SELECT || site->is_evident)
+            continue;
+        Anchor anchor = anchor_of(&walk->anchors, operand(function, user, site->operand));
+        PointerFacts had = site->facts, later = facts_at(walk, &anchor);
+        site->facts = pointer_both(had, (PointerFacts){0, 0, later.align_log2, later.nonnull, later.defined});
+        site->witness = witness_of(walk, &anchor);
+        if (walk->trace)
+            explain_site(walk, site, &anchor, had);
+    }
+}
+
+static void site_passes_through(Site *site, const AttrSet *set)
+{
+    site->needs_nonnull |= attrs_have(set, NONNULL);
+    site->needs_align_log2 = MAX_OF(site->needs_align_log2, set->align_log2);
+}
+
+static inline void define(Walk *walk, Demand origin, uint32_t node)
+{
+    Known *known = &walk->known[origin.pointer.index];
+    *known = (Known){{0, origin.facts}, walk->epoch, walk->epoch, node, NO_VALUE, NULL};
+    if (walk->trace && origin.rule)
+        known->evidence = evidence_add(NULL, origin.pointer, &origin, walk->arena);
+}
+
+static void define_derived(Walk *walk, ValueId id)
+{
+    anchor_define(&walk->anchors, id);
+    if (id_equal(walk->anchors.of[id.index].base, id))
+        define(walk, (Demand){id}, NO_INDEX);
+}
+
+static uint32_t new_join(Walk *walk, ValueId id)
+{
+    vec_push(walk->arena, &walk->joins, id);
+    return JOIN_NODE | (walk->joins.count - 1);
+}
+
+/* An attribute of the call alone may turn the callee's result into poison, so then it is no link. */
+static void define_result(Walk *walk, ValueId id, const Value *call)
+{
+    const Function *function = walk->function;
+    const CallSite *site = call_site(function, call);
+    const AttrSet *own = site->attrs->result;
+    bool may_poison = (attrs_have(own, NONNULL) || own->align_log2) && !attrs_have(own, NOUNDEF);
+    bool is_linked = id_exists(site->callee) && !may_poison &&
+                     body_speaks_for_function(function_at(function->module, site->callee));
+    define(walk, origin_facts(walk->effects, id),
+           is_linked ? node_at(walk->inputs->first_node, site->callee, AT_RESULT) : NO_INDEX);
+    ValueId returned = effects_returned_argument(walk->effects, call);
+    if (id_exists(returned) && !may_poison) {
+        Anchor anchor = anchor_of(&walk->anchors, returned);
+        Demand same = {id, facts_at(walk, &anchor), RULE_RETURNS_ARGUMENT};
+        same.facts.defined = false; /* an attribute of the parameter may have made it poison */
+        learn_of(walk, id, NO_DISTANCE, &same, id);
+    }
+}
+
+static void visit_call(Walk *walk, ValueId id, const Value *call)
+{
+    const Function *function = walk->function;
+    const CallSite *site = call_site(function, call);
+    if (site->intrinsic && !intrinsic_moves_memory(site->intrinsic) && site->intrinsic != INTRINSIC_ASSUME)
+        return;
+    demands_of_instruction(&walk->demands, call);
+    learn_found(walk, id);
+    const Function *callee = id_exists(site->callee) ? function_at(function->module, site->callee) : NULL;
+    uint32_t linked = callee && walk->inputs->is_closed[site->callee.index] ? callee->argument_count : 0;
+    for (uint32_t i = 0; i < site->argument_count; i++) {
+        if (!value_is_pointer(function, operand(function, call, i)) ||
+            effects_call_flags(walk->effects, call, (Position)i) & ATTRS_OF_FIXED_POINTERS) {
+            continue;
+        }
+        Site *argument = add_site(walk, id, i, i < linked ? node_at(walk->inputs->first_node, site->callee, (Position)i) : NO_INDEX);
+        site_passes_through(argument, attrs_at(site->attrs, (Position)i));
+        if (callee)
+            site_passes_through(argument, attrs_at(callee->attrs, (Position)i));
+    }
+}
+
+/* A pointer that has come from memory or from a callee may be one to a slot of this frame. */
+static void visit_return(Walk *walk, ValueId id, const Value *ret)
+{
+    const Function *function = walk->function;
+    if (!ret->operand_count || !value_is_pointer(function, operand(function, ret, 0)) ||
+        !body_speaks_for_function(function))
+        return;
+    demands_of_instruction(&walk->demands, ret);
+    learn_found(walk, id);
+    Site *site = add_site(walk, id, 0, node_at(walk->inputs->first_node, function->id, AT_RESULT));
+    site_passes_through(site, function->attrs->result);
+    ValueId root = anchor_of(&walk->anchors, operand(function, ret, 0)).root;
+    bool is_outside = value_is_constant(function, root) ||
+                      (value_is_argument(function, root) &&
+                       !(attrs_at(function->attrs, (Position)root.index)->flags & ATTRS_OF_COPIES));
+    site->may_dangle = walk->has_frame && !is_outside;
+}
+
+/* The outcome is assumed only for the one site, which is left closed. */
+static Site *add_site_if(Walk *walk, ValueId user, uint32_t index, uint32_t target, ValueId test, bool outcome)
+{
+    uint32_t undo_count = walk->undo.count;
+    if (id_exists(test)) {
+        demands_of_condition(&walk->demands, operand(walk->function, value_at(walk->function, test), 0), outcome);
+        learn_found(walk, test);
+    }
+    Site *site = add_site(walk, user, index, target);
+    forget_since(walk, undo_count);
+    return site;
+}
+
+static void visit_comparison(Walk *walk, ValueId id, const Value *comparison)
+{
+    for (uint32_t i = 0; i < 2; i++)
+        if (operand_value(walk->function, comparison, 1 - i)->op == OP_NULL)
+            add_site(walk, id, i, NO_INDEX);
+}
+
+static void visit_effects(Walk *walk, ValueId id)
+{
+    if (effects_may(walk->effects, id, MAY_STOP | MAY_UNWIND | MAY_RETURN_TWICE))
+        close_sites(walk);
+    if (effects_may(walk->effects, id, ENDS_EPOCH) ||
+        value_intrinsic(walk->function, value_at(walk->function, id)) == INTRINSIC_STACKRESTORE)
+        walk->epoch = ++walk->epoch_count;
+}
+
+static inline void visit(Walk *walk, ValueId id, const Value *value)
+{
+    const Function *function = walk->function;
+    switch (value->op) {
+    case OP_GEP:
+    case OP_BITCAST:
+        define_derived(walk, id);
+        return;
+    case OP_PHI:
+        if (value_is_pointer(function, id))
+            define(walk, (Demand){id}, walk->known[id.index].node);
+        return;
+    case OP_SELECT:
+        if (value_is_pointer(function, id)) {
+            uint32_t node = new_join(walk, id);
+            for (uint32_t i = 1; i <= 2; i++)
+                add_site_if(walk, id, i, node, id, i == 1)->needs_condition = true;
+            define(walk, (Demand){id}, node);
+        }
+        return;
+    case OP_ICMP:
+        visit_comparison(walk, id, value);
+        return;
+    case OP_RET:
+        visit_return(walk, id, value);
+        return;
+    case OP_LOAD:
+    case OP_STORE:
+    case OP_CMPXCHG:
+    case OP_ATOMICRMW: {
+        Demand demand = demand_of_access(function, value);
+        learn(walk, &demand, id);
+        break;
+    }
+    case OP_CALL:
+    case OP_INVOKE:
+    case OP_CALLBR:
+        visit_call(walk, id, value);
+        visit_effects(walk, id);
+        if (value_is_pointer(function, id))
+            define_result(walk, id, value);
+        return;
+    default:
+        break;
+    }
+    if (effects_may(walk->effects, id, MAY_STOP | MAY_UNWIND | MAY_FREE | MAY_SYNC))
+        visit_effects(walk, id);
+    if (value_is_pointer(function, id))
+        define(walk, origin_facts(walk->effects, id), NO_INDEX);
+}
+
+/* The branch that ends the block, if its outcome depends on which successor is taken. */
+static ValueId test_of(const Function *function, BlockId block)
+{
+    ValueId last = block_terminator(function, block);
+    bool is_test = value_at(function, last)->op == OP_BR && block_at(function, block)->successor_count == 2 &&
+                   !id_equal(block_successor(function, block, 0), block_successor(function, block, 1));
+    return is_test ? last : NO_VALUE;
+}
+
+static void enter_block(Walk *walk, BlockId block)
+{
+    const Cfg *cfg = &walk->inputs->flow->cfg;
+    BlockList predecessors = cfg_predecessors(cfg, block);
+    Epoch epoch = NO_INDEX;
+    for (uint32_t i = 0; walk->may_free && i < predecessors.count; i++) {
+        BlockId from = predecessors.items[i];
+        if (!live_block(walk->inputs->live, from))
+            continue;
+        if (cfg_edge_retreats(cfg, from, block) || (epoch != NO_INDEX && epoch != walk->last_epoch[from.index])) {
+            epoch = ++walk->epoch_count;
+            break;
+        }
+        epoch = walk->last_epoch[from.index];
+    }
+    walk->epoch = epoch == NO_INDEX ? 0 : epoch;
+    ValueId test = predecessors.count == 1 ? test_of(walk->function, predecessors.items[0]) : NO_VALUE;
+    if (id_exists(test)) {
+        const Value *branch = value_at(walk->function, test);
+        demands_of_condition(&walk->demands, operand(walk->function, branch, 0),
+                             id_equal(block_successor(walk->function, branch->block, 0), block));
+        learn_found(walk, test);
+    }
+}
+
+static void leave_block(Walk *walk, BlockId block)
+{
+    const Function *function = walk->function;
+    close_sites(walk);
+    walk->last_epoch[block.index] = walk->epoch;
+    if (!walk->first_inflow || walk->first_inflow[block.index] == NO_INDEX)
+        return;
+    BlockList successors = live_successors(walk->inputs->live, block);
+    ValueId test = test_of(function, block);
+    for (uint32_t i = walk->first_inflow[block.index]; i != NO_INDEX; i = walk->inflows.items[i].next) {
+        Inflow inflow = walk->inflows.items[i];
+        BlockId to = value_at(function, inflow.phi)->block;
+        if (successors.count > 1 || (successors.count && id_equal(successors.items[0], to)))
+            add_site_if(walk, inflow.phi, inflow.operand, walk->known[inflow.phi.index].node, test,
+                        id_equal(block_successor(function, block, 0), to));
+    }
+    walk->first_open = walk->sites.count;
+}
+
+static void index_phis(Walk *walk)
+{
+    const Function *function = walk->function;
+    for (uint32_t block = 1; block < function->block_count; block++) {
+        ValueId id = {function->blocks[block].first};
+        for (; id.index < walk->inputs->live->ends[block] && value_at(function, id)->op == OP_PHI; id.index++) {
+            if (!value_is_pointer(function, id))
+                continue;
+            if (!walk->first_inflow)
+                walk->first_inflow = NEW_NONE(walk->arena, uint32_t, function->block_count);
+            walk->known[id.index].node = new_join(walk, id);
+            const Value *phi = value_at(function, id);
+            for (uint32_t i = 0; i < phi->operand_count; i++) {
+                uint32_t *first = &walk->first_inflow[phi_source(function, phi, i).index];
+                vec_push(walk->arena, &walk->inflows, (Inflow){id, i, *first});
+                *first = walk->inflows.count - 1;
+            }
+        }
+    }
+}
+
+static void define_leaves(Walk *walk)
+{
+    const Function *function = walk->function;
+    for (ValueId id = {0}; id.index < function->argument_count; id.index++) {
+        if (value_is_pointer(function, id))
+            define(walk, (Demand){id}, node_at(walk->inputs->first_node, function->id, (Position)id.index));
+        walk->has_frame |= (attrs_at(function->attrs, (Position)id.index)->flags & ATTRS_OF_COPIES) != 0;
+    }
+    for (ValueId id = {function->instruction_end}; id.index < function->value_count; id.index++) {
+        if (anchor_derives(value_at(function, id)))
+            define_derived(walk, id);
+        else if (value_is_pointer(function, id))
+            define(walk, origin_facts(walk->effects, id), NO_INDEX);
+    }
+    if (type_is_pointer(function->module->types, result_type(function))) {
+        walk->has_frame |= function_type_at(function, function->signature)->vararg;
+        for (uint32_t i = function->argument_count; i < function->instruction_end; i++)
+            walk->has_frame |= function->values[i].op == OP_ALLOCA;
+    }
+}
+
+static void walk_dominators(Walk *walk)
+{
+    const Function *function = walk->function;
+    const Flow *flow = walk->inputs->flow;
+    Scope *scopes = NEW_RAW(walk->arena, Scope, flow->cfg.reachable_count);
+    uint32_t depth = 0;
+    for (uint32_t place = 0; place < flow->cfg.reachable_count; place++) {
+        BlockId block = flow->dom.preorder[place];
+        if (!live_block(walk->inputs->live, block))
+            continue;
+        while (depth && scopes[depth - 1].end <= place)
+            forget_since(walk, scopes[--depth].undo_count);
+        scopes[depth++] = (Scope){place + dom_node(&flow->dom, block)->count, walk->undo.count};
+        enter_block(walk, block);
+        uint32_t end = walk->inputs->live->ends[block.index];
+        for (uint32_t i = block_at(function, block)->first; i < end; i++)
+            if (function->values[i].op >= OP_INTTOPTR && function->values[i].op != OP_BR)
+                visit(walk, (ValueId){i}, &function->values[i]);
+        leave_block(walk, block);
+    }
+}
+
+static bool is_inflow(const Site *site)
+{
+    return site->target != NO_INDEX && site->target & JOIN_NODE;
+}
+
+/* The walk has those of each block in order, so it is enough to sort the blocks. */
+static Sites sites_in_order(const Walk *walk, Arena *keep)
+{
+    const Function *function = walk->function;
+    Sites sites = {NEW_RAW(keep, Site, walk->sites.count), walk->sites.count, 0,
+                   NEW_COPY(keep, ValueId, walk->joins.items, walk->joins.count), walk->joins.count};
+    uint32_t *next = NEW(walk->arena, uint32_t, function->block_count + 2);
+    for (const Site *site = walk->sites.items; site != walk->sites.items + sites.count; site++)
+        next[is_inflow(site) ? 1 : value_at(function, site->user)->block.index + 2]++;
+    sites.inflow_count = next[1];
+    for (uint32_t i = 2; i <= function->block_count; i++)
+        next[i] += next[i - 1];
+    for (const Site *site = walk->sites.items; site != walk->sites.items + sites.count; site++)
+        sites.items[next[is_inflow(site) ? 0 : value_at(function, site->user)->block.index + 1]++] = *site;
+    return sites;
+}
+
+/* Without a call, a null or a pointer for a result, there is no site that anyone will look at. */
+static bool may_have_sites(const Function *function)
+{
+    if (function->call_count || type_is_pointer(function->module->types, result_type(function)))
+        return true;
+    for (uint32_t i = function->instruction_end; i < function->value_count; i++)
+        if (function->values[i].op == OP_NULL)
+            return true;
+    return false;
+}
+
+Sites sites_find(const SiteInputs *inputs, Arena *keep, Arena scratch, Trace *trace)
+{
+    const Effects *effects = inputs->live->effects;
+    const Function *function = effects->function;
+    if (body_is_opaque(function) || !may_have_sites(function))
+        return (Sites){0};
+    Walk walk = {function, effects, inputs, anchors_new(function, &scratch), .arena = &scratch, .trace = trace};
+    walk.demands = (Demands){.effects = effects, .arena = &scratch};
+    walk.known = NEW_RAW(&scratch, Known, function->value_count);
+    walk.last_epoch = NEW_RAW(&scratch, Epoch, function->block_count);
+    walk.may_free = effects->of_function & ENDS_EPOCH;
+    for (uint32_t i = 0; i < function->call_count; i++)
+        walk.may_free |= function->calls[i].intrinsic == INTRINSIC_STACKRESTORE;
+    define_leaves(&walk);
+    index_phis(&walk);
+    walk_dominators(&walk);
+    return sites_in_order(&walk, keep);
+}
+
+static int compare_sites(const void *left, const void *right)
+{
+    const Site *a = left, *b = right;
+    uint64_t first = map_key(a->user.index, a->operand), second = map_key(b->user.index, b->operand);
+    return (first > second) - (first < second);
+}
+
+const Site *sites_at(const Sites *sites, ValueId user, uint32_t index)
+{
+    if (!sites->count)
+        return NULL;
+    return bsearch(&(Site){user, index}, sites->items + sites->inflow_count,
+                   sites->count - sites->inflow_count, sizeof(Site), compare_sites);
+}

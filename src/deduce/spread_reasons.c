@@ -1,0 +1,196 @@
+/* The steps of the trace for the facts of spread.h. Nodes are told sources first, each in a pass of
+ * its own. Where links form a cycle, the link that closes it is covered by the induction. */
+#include "deduce/draft.h"
+#include "deduce/spread_graph.h"
+
+typedef struct {
+    const Site *site;
+    uint32_t function, next;
+} Inlet;
+
+typedef struct {
+    uint32_t function;
+    Position position; /* AT_FUNCTION for a phi or select */
+    ValueId join;
+    uint32_t first_inlet, next_inlet; /* the second is where the search goes on */
+    bool is_seen, is_told;
+} Place;
+
+typedef struct {
+    const Graph *graph;
+    Place *places; /* by node */
+    VEC(Inlet) inlets;
+    Arena *keep;
+} Teller;
+
+static Trace *begin_pass(const Teller *teller, uint32_t function)
+{
+    const SpreadInputs *inputs = teller->graph->inputs;
+    trace_begin_pass(inputs->traces[function], teller->keep, (*inputs->pass)++);
+    return inputs->traces[function];
+}
+
+static Topic topic_of_node(const Teller *teller, uint32_t node, Attr attr)
+{
+    const Place *place = &teller->places[node];
+    const Function *function = teller->graph->inputs->bodies[place->function];
+    if (place->position != AT_FUNCTION)
+        return topic_of_own_attr(function, place->position, attr);
+    return topic_with_detail(topic_of_value(TOPIC_VALUE_ATTR, function, place->join), attr);
+}
+
+static void conclude(Trace *trace, TraceMark mark, Topic topic, PointerFacts facts)
+{
+    Attr attr = (Attr)topic.detail;
+    if (!pointer_strength(facts, attr)) {
+        trace_give_up(trace, mark, topic);
+        return;
+    }
+    facts.defined = true;
+    AttrSet set = pointer_attrs(facts);
+    trace_conclude(trace, mark, topic, attr_figures(&set, attr));
+}
+
+static void cite_source(const Teller *teller, uint32_t source, Attr attr, Trace *trace)
+{
+    const Place *place = &teller->places[source];
+    const Function *function = teller->graph->inputs->bodies[place->function];
+    PointerFacts facts = teller->graph->facts[source];
+    if (attr == ATTR_DEREFERENCEABLE && !facts.bytes && facts.bytes_or_null)
+        attr = ATTR_DEREFERENCEABLE_OR_NULL;
+    PointerFacts stated = {0};
+    if (place->position != AT_FUNCTION)
+        stated = pointer_of_attrs(attrs_at(function->attrs, place->position), null_is_valid(function, TYPE(PTR)));
+    if (pointer_strength(facts, attr) && pointer_strength(stated, attr) >= pointer_strength(facts, attr))
+        trace_rule(trace, RULE_STATED_AT_SOURCE, NO_VALUE);
+    else if (place->is_told)
+        trace_cite(trace, topic_of_node(teller, source, attr));
+    else if (pointer_strength(facts, attr))
+        trace_rule(trace, RULE_BY_INDUCTION, NO_VALUE);
+}
+
+/* The walk has concluded what the site knows by itself. */
+static void tell_site(const Teller *teller, uint32_t index, const Site *site)
+{
+    const Function *function = teller->graph->inputs->bodies[index];
+    uint32_t source = graph_node(teller->graph, index, site->source);
+    PointerFacts facts = graph_site_facts(teller->graph, site, source);
+    ValueId pointer = operand(function, value_at(function, site->user), site->operand);
+    Trace *trace = begin_pass(teller, index);
+    for (uint32_t i = 0; i < POINTER_ATTR_COUNT; i++) {
+        Attr attr = pointer_attr_kinds[i];
+        uint32_t strength = pointer_strength(facts, attr);
+        if (strength && strength == pointer_strength(site->facts, attr))
+            continue;
+        TraceMark mark = trace_open(trace);
+        bool is_freed = attr >= ATTR_DEREFERENCEABLE && source != NO_INDEX &&
+                        teller->graph->facts[source].bytes && (!site->is_unfreed || site->may_dangle);
+        Rule obstacle = is_freed ? BLOCKED_MAY_HAVE_BEEN_FREED : BLOCKED_NOTHING_SHOWS_IT;
+        bool is_moved = !site->distance.is_exact || site->distance.bytes;
+        trace_rule(trace, !strength ? obstacle : is_moved ? RULE_AT_AN_OFFSET : RULE_SAME_POINTER, pointer);
+        if (source != NO_INDEX && (strength || !pointer_strength(teller->graph->facts[source], attr)))
+            cite_source(teller, source, attr, trace);
+        conclude(trace, mark, topic_of_site(function, site, attr), facts);
+    }
+}
+
+static void tell_attr(const Teller *teller, uint32_t node, Attr attr, Trace *trace)
+{
+    const Graph *graph = teller->graph;
+    const Place *place = &teller->places[node];
+    uint32_t strength = pointer_strength(graph->facts[node], attr);
+    if (strength && strength == pointer_strength(graph->nodes[node].floor, attr))
+        return;
+    bool is_parameter = place->position >= 0;
+    TraceMark mark = trace_open(trace);
+    if (strength)
+        trace_rule(trace, is_parameter ? RULE_EVERY_CALLER : place->position == AT_RESULT ? RULE_EVERY_RETURN : RULE_EVERY_INPUT,
+                   NO_VALUE);
+    else if (is_parameter)
+        trace_cite(trace, topic_of_node(teller, node, attr));
+    for (uint32_t i = place->first_inlet; i != NO_INDEX; i = teller->inlets.items[i].next) {
+        const Inlet *inlet = &teller->inlets.items[i];
+        PointerFacts facts = graph_site_facts(graph, inlet->site, graph_node(graph, inlet->function, inlet->site->source));
+        if (!strength && pointer_strength(facts, attr))
+            continue;
+        if (!strength)
+            trace_rule(trace, is_parameter ? BLOCKED_A_CALLER_LACKS_IT : BLOCKED_AN_INPUT_LACKS_IT, NO_VALUE);
+        trace_cite(trace, topic_of_site(graph->inputs->bodies[inlet->function], inlet->site, attr));
+        if (!strength)
+            break;
+    }
+    conclude(trace, mark, topic_of_node(teller, node, attr), graph->facts[node]);
+}
+
+static void tell_node(const Teller *teller, uint32_t node)
+{
+    Place *place = &teller->places[node];
+    for (uint32_t i = place->first_inlet; i != NO_INDEX; i = teller->inlets.items[i].next)
+        tell_site(teller, teller->inlets.items[i].function, teller->inlets.items[i].site);
+    if (place->first_inlet != NO_INDEX) {
+        Trace *trace = begin_pass(teller, place->function);
+        for (uint32_t i = 0; i < POINTER_ATTR_COUNT; i++)
+            tell_attr(teller, node, pointer_attr_kinds[i], trace);
+    }
+    place->is_told = true;
+}
+
+static void tell_from(const Teller *teller, uint32_t start, uint32_t *stack)
+{
+    uint32_t depth = 0;
+    stack[depth++] = start;
+    teller->places[start].is_seen = true;
+    while (depth) {
+        Place *place = &teller->places[stack[depth - 1]];
+        if (place->next_inlet == NO_INDEX) {
+            tell_node(teller, stack[--depth]);
+            continue;
+        }
+        const Inlet *inlet = &teller->inlets.items[place->next_inlet];
+        place->next_inlet = inlet->next;
+        uint32_t source = graph_node(teller->graph, inlet->function, inlet->site->source);
+        if (source != NO_INDEX && !teller->places[source].is_seen) {
+            teller->places[source].is_seen = true;
+            stack[depth++] = source;
+        }
+    }
+}
+
+static void find_places(Teller *teller, Arena *arena)
+{
+    const Graph *graph = teller->graph;
+    const SpreadInputs *inputs = graph->inputs;
+    uint32_t count = inputs->module->function_count;
+    teller->places = NEW_RAW(arena, Place, graph->node_count);
+    for (uint32_t f = 0; f < count; f++) {
+        Position position = AT_RESULT;
+        for (uint32_t node = inputs->first_node[f]; node < inputs->first_node[f + 1]; node++)
+            teller->places[node] = (Place){f, position++, NO_VALUE, NO_INDEX, NO_INDEX};
+        for (uint32_t i = 0; i < inputs->sites[f].join_count; i++)
+            teller->places[graph->first_join[f] + i] = (Place){f, AT_FUNCTION, inputs->sites[f].joins[i], NO_INDEX, NO_INDEX};
+    }
+    for (uint32_t f = count; f-- > 0;) {
+        for (uint32_t i = inputs->sites[f].count; i-- > 0;) {
+            const Site *site = &inputs->sites[f].items[i];
+            if (site->target == NO_INDEX)
+                continue;
+            Place *place = &teller->places[graph_node(graph, f, site->target)];
+            vec_push(arena, &teller->inlets, (Inlet){site, f, place->first_inlet});
+            place->first_inlet = place->next_inlet = teller->inlets.count - 1;
+        }
+    }
+}
+
+void spread_explain(const Graph *graph, Arena *keep, Arena scratch)
+{
+    Teller teller = {.graph = graph, .keep = keep};
+    find_places(&teller, &scratch);
+    uint32_t *stack = NEW_RAW(&scratch, uint32_t, graph->node_count);
+    for (uint32_t node = 0; node < graph->node_count; node++)
+        if (!teller.places[node].is_seen)
+            tell_from(&teller, node, stack);
+    for (uint32_t f = 0; f < graph->inputs->module->function_count; f++)
+        for (uint32_t i = 0; i < graph->inputs->sites[f].count; i++)
+            if (graph->inputs->sites[f].items[i].target == NO_INDEX)
+                tell_site(&teller, f, &graph->inputs->sites[f].items[i]);
+}

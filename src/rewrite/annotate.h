@@ -1,0 +1,11 @@
+/* The deduced attributes as edits: those that the module's release can spell, and that may stand
+ * beside the ones that are there. None is weaker than one that it replaces. Linear. */
+#ifndef IRF_REWRITE_ANNOTATE_H
+#define IRF_REWRITE_ANNOTATE_H
+
+#include "ir/edit.h"
+#include "solve/solve.h"
+
+void annotations_add(const FunctionFacts *facts, FunctionEdits *edits, Arena *keep);
+
+#endif

@@ -1,0 +1,189 @@
+#include "rewrite/heap_to_stack.h"
+
+#include "deduce/origin.h"
+#include "ir/uses.h"
+
+enum {
+    LARGEST_BLOCK = 128,     /* bytes */
+    LARGEST_GROWTH = 1024,   /* of one frame */
+    DEFAULT_ALIGN_LOG2 = 4,  /* what `malloc` gives at most, on any target of ours */
+    LARGEST_ALIGN_LOG2 = 8,
+};
+
+typedef struct {
+    Analysis *analysis;
+    const Function *function;
+    Uses uses;
+    uint32_t *owner; /* by value: the allocation that it is known to point into */
+    uint64_t growth;
+
+    /* The block in hand. */
+    ValueId call;
+    const RareAttrs *allocator;
+    uint8_t align_log2;
+    VEC(ValueId) waiting, frees, tail_calls;
+} Mover;
+
+static const RareAttrs *allocator_of(const Effects *effects, const Value *call)
+{
+    const CallSite *site = call_site(effects->function, call);
+    const RareAttrs *own = site->attrs->function->rare;
+    const RareAttrs *rare = own && own->alloc_kind ? own : effects_of_call(effects, call)->callee->function->rare;
+    return rare && rare->alloc_kind && rare->alloc_family.length ? rare : NULL;
+}
+
+static bool blocked(const Mover *mover, Rule obstacle, ValueId site)
+{
+    return because_of(mover->analysis->trace, obstacle, site, false);
+}
+
+/* The slot must be as aligned as the allocator, its attributes or its argument say. */
+static bool find_alignment(Mover *mover, const Value *call)
+{
+    const Effects *effects = mover->analysis->effects;
+    unsigned align_log2 = MAX_OF(effects_call_attrs(effects, call, AT_RESULT).align_log2, DEFAULT_ALIGN_LOG2);
+    for (uint32_t i = 0; i < call_site(mover->function, call)->argument_count; i++) {
+        if (!(effects_call_flags(effects, call, (Position)i) & ATTR_BIT(ALLOCALIGN)))
+            continue;
+        Int alignment = 0;
+        value_as_int(mover->function, operand(mover->function, call, i), &alignment);
+        if (!int_is_power_of_two(alignment))
+            return false;
+        align_log2 = MAX_OF(align_log2, int_bit_length(alignment) - 1);
+    }
+    mover->align_log2 = (uint8_t)align_log2;
+    return align_log2 <= LARGEST_ALIGN_LOG2;
+}
+
+/* Only phis could carry a pointer of one round into the next, and we follow none: so two blocks of
+ * one call are never in use at once, and may share a slot. Nor can a followed pointer be to any
+ * other block, so a deallocation that we drop frees nothing else. */
+static bool derive(Mover *mover, ValueId id)
+{
+    if (mover->owner[id.index] != NO_INDEX)
+        return mover->owner[id.index] == mover->call.index;
+    mover->owner[id.index] = mover->call.index;
+    vec_push(mover->analysis->arena, &mover->waiting, id);
+    return true;
+}
+
+static bool follow_call(Mover *mover, ValueId pointer, Use use)
+{
+    const Effects *effects = mover->analysis->effects;
+    const Value *call = value_at(mover->function, use.user);
+    const CallSite *site = call_site(mover->function, call);
+    if (use.operand >= site->argument_count || call->flags & FLAG_MUSTTAIL)
+        return blocked(mover, BLOCKED_BLOCK_ESCAPES, use.user);
+    uint64_t flags = effects_call_flags(effects, call, (Position)use.operand);
+    const RareAttrs *deallocator = allocator_of(effects, call);
+    if (deallocator && deallocator->alloc_kind == ALLOC_FREE && flags & ATTR_BIT(ALLOCPTR)) {
+        vec_push(mover->analysis->arena, &mover->frees, use.user);
+        return (id_equal(pointer, mover->call) && call->op == OP_CALL && id_equal(call->type, TYPE(VOID)) &&
+                str_equal(deallocator->alloc_family, mover->allocator->alloc_family)) ||
+               blocked(mover, BLOCKED_BLOCK_FREED_ELSEWHERE, use.user);
+    }
+    unsigned captures = effects_argument_captures(effects, call, use.operand);
+    if (captures & CAPTURE_PROVENANCE || (captures >> CAPTURE_RESULT_SHIFT & CAPTURE_PROVENANCE &&
+                                          !id_equal(effects_returned_argument(effects, call), pointer)))
+        return blocked(mover, BLOCKED_BLOCK_ESCAPES, use.user);
+    if (effects_may(effects, use.user, MAY_FREE) && !(flags & ATTR_BIT(NOFREE)) && effects_argument_access(effects, call, use.operand) & MEMORY_WRITE)
+        return blocked(mover, BLOCKED_BLOCK_FREED_ELSEWHERE, use.user);
+    effects_cite_attr(effects, call, (Position)use.operand, ATTR_CAPTURES, mover->analysis->trace);
+    effects_cite_attr(effects, call, flags & ATTR_BIT(NOFREE) ? (Position)use.operand : AT_FUNCTION,
+                      ATTR_NOFREE, mover->analysis->trace);
+    if (call->flags & FLAG_TAIL)
+        vec_push(mover->analysis->arena, &mover->tail_calls, use.user);
+    return !(captures >> CAPTURE_RESULT_SHIFT & CAPTURE_PROVENANCE) || derive(mover, use.user);
+}
+
+static bool follow_use(Mover *mover, ValueId pointer, Use use)
+{
+    const Value *user = value_at(mover->function, use.user);
+    if (op_is_call(user->op))
+        return follow_call(mover, pointer, use);
+    if (user->op == OP_GEP || user->op == OP_BITCAST)
+        return derive(mover, use.user);
+    bool is_address = id_exists(access_address(mover->function, user)) && use.operand == (user->op == OP_STORE);
+    return is_address || user->op == OP_ICMP || blocked(mover, BLOCKED_BLOCK_ESCAPES, use.user);
+}
+
+/* In a coroutine or beside `setjmp`, the frame does not follow the control flow that we see. */
+static bool may_move(Mover *mover, const Value *call, uint64_t size)
+{
+    const Function *function = mover->function;
+    if (call->op != OP_CALL || call->flags & FLAG_MUSTTAIL || !id_equal(call->type, TYPE(PTR)) ||
+        function->module->has_typed_pointers || function->module->types->layout.alloca_address_space ||
+        body_is_opaque(function) || mover->analysis->effects->of_function & MAY_RETURN_TWICE)
+        return blocked(mover, BLOCKED_FRAME_UNSUITED, mover->call);
+    if (!size || size > LARGEST_BLOCK || mover->growth + size > LARGEST_GROWTH || !find_alignment(mover, call))
+        return blocked(mover, BLOCKED_BLOCK_NOT_SMALL, mover->call);
+    if (!mover->owner) {
+        mover->uses = uses_build(function, mover->analysis->arena);
+        mover->owner = NEW_NONE(mover->analysis->arena, uint32_t, function->value_count);
+    }
+    mover->waiting.count = mover->frees.count = mover->tail_calls.count = 0;
+    derive(mover, mover->call);
+    while (mover->waiting.count) {
+        ValueId pointer = vec_pop(&mover->waiting);
+        UseList uses = uses_of(&mover->uses, pointer);
+        for (uint32_t i = 0; i < uses.count; i++)
+            if (!follow_use(mover, pointer, uses.items[i]))
+                return false;
+    }
+    return true;
+}
+
+static void insert(FunctionEdits *edits, ValueId before, NewInstruction instruction, Arena *keep)
+{
+    vec_push(keep, edits, (Edit){.kind = EDIT_INSERT, .at = before, .instruction = NEW_COPY(keep, NewInstruction, &instruction, 1)});
+}
+
+/* The slot is part of the frame, so the stack does not grow in a loop. */
+static void move(Mover *mover, uint64_t size, FunctionEdits *edits, Arena *keep)
+{
+    const Body *body = &mover->analysis->body;
+    Trace *trace = mover->analysis->trace;
+    ValueId call = body_original(body, mover->call);
+    insert(edits, (ValueId){body->original->argument_count},
+           (NewInstruction){.op = OP_ALLOCA, .align_log2 = mover->align_log2, .bytes = size}, keep);
+    EditOperand slot = {.kind = OPERAND_INSERTED, .type = TYPE(PTR), .inserted = edits->count - 1};
+    if (mover->allocator->alloc_kind & ALLOC_ZEROED)
+        insert(edits, call, (NewInstruction){.op = OP_STORE, .align_log2 = mover->align_log2, .bytes = size, .operands = {slot}}, keep);
+    vec_push(keep, edits, (Edit){.kind = EDIT_REMOVE, .at = call, .replacement = NEW_COPY(keep, EditOperand, &slot, 1)});
+    for (uint32_t i = 0; i < mover->tail_calls.count; i++)
+        vec_push(keep, edits, (Edit){.kind = EDIT_DROP_TAIL, .at = body_original(body, mover->tail_calls.items[i])});
+    for (uint32_t i = 0; i < mover->frees.count; i++) {
+        ValueId release = mover->frees.items[i];
+        vec_push(keep, edits, (Edit){.kind = EDIT_REMOVE, .at = body_original(body, release), .replacement = NEW(keep, EditOperand, 1)});
+        TraceMark mark = trace_open(trace);
+        trace_rule(trace, RULE_FREES_MOVED_BLOCK, release);
+        trace_cite(trace, topic_of_value(TOPIC_REWRITE, mover->function, mover->call));
+        trace_conclude(trace, mark, topic_of_value(TOPIC_REWRITE, mover->function, release), NO_FIGURES);
+    }
+    mover->growth += size;
+}
+
+void heap_to_stack_add(Analysis *analysis, FunctionEdits *edits, Arena *keep)
+{
+    const Function *function = analysis->function;
+    Mover mover = {analysis, function};
+    for (ValueId id = {function->argument_count}; id.index < function->instruction_end; id.index++) {
+        const Value *call = value_at(function, id);
+        mover.allocator = op_is_call(call->op) ? allocator_of(analysis->effects, call) : NULL;
+        if (!mover.allocator || !(mover.allocator->alloc_kind & ALLOC_NEW) ||
+            !(mover.allocator->alloc_kind & (ALLOC_ZEROED | ALLOC_UNINITIALIZED)) ||
+            !cfg_is_reachable(&analysis->flow->cfg, call->block))
+            continue;
+        mover.call = id;
+        uint64_t size = allocation_size(function, call, mover.allocator);
+        Topic topic = topic_of_value(TOPIC_REWRITE, function, id);
+        TraceMark mark = trace_open(analysis->trace);
+        if (!may_move(&mover, call, size)) {
+            trace_give_up(analysis->trace, mark, topic);
+            continue;
+        }
+        trace_rule(analysis->trace, RULE_BLOCK_STAYS_HERE, id);
+        trace_conclude(analysis->trace, mark, topic, NO_FIGURES);
+        move(&mover, size, edits, keep);
+    }
+}
