@@ -22,7 +22,7 @@ option(IRFACTS_LTO "Optimise a release build at link time" ON)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ${IRFACTS_LTO})
 
 add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     $<$<BOOL:${IRFACTS_WERROR}>:-Werror>)
 if(IRFACTS_SANITIZE)
   add_compile_options(-fsanitize=${IRFACTS_SANITIZE} -fno-sanitize-recover=all)

@@ -2,7 +2,7 @@
 #ifndef IRF_DEDUCE_DRAFT_H
 #define IRF_DEDUCE_DRAFT_H
 
-#include "ir/function.h"
+#include "ir/module.h"
 #include "reason/trace.h"
 
 typedef struct {

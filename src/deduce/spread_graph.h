@@ -25,17 +25,17 @@ typedef struct {
     PointerFacts *facts; /* by node */
     uint32_t node_count;
     VEC(Link) links;
-} Graph;
+} Network;
 
-static inline uint32_t graph_node(const Graph *graph, uint32_t function, uint32_t node)
+static inline uint32_t network_node(const Network *network, uint32_t function, uint32_t node)
 {
-    return node != NO_INDEX && node & JOIN_NODE ? graph->first_join[function] + (node & ~JOIN_NODE) : node;
+    return node != NO_INDEX && node & JOIN_NODE ? network->first_join[function] + (node & ~JOIN_NODE) : node;
 }
 
 /* What the site's source, which is NO_INDEX if it has none, adds to its own facts. */
-PointerFacts graph_site_facts(const Graph *graph, const Site *site, uint32_t source);
+PointerFacts network_site_facts(const Network *network, const Site *site, uint32_t source);
 
 /* Runs before the sites are completed. */
-void spread_explain(const Graph *graph, Arena *keep, Arena scratch);
+void spread_explain(const Network *network, Arena *keep, Arena scratch);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
 } Place;
 
 typedef struct {
-    const Graph *graph;
+    const Network *network;
     Place *places; /* by node */
     VEC(Inlet) inlets;
     Arena *keep;
@@ -25,7 +25,7 @@ typedef struct {
 
 static Trace *begin_pass(const Teller *teller, uint32_t function)
 {
-    const SpreadInputs *inputs = teller->graph->inputs;
+    const SpreadInputs *inputs = teller->network->inputs;
     trace_begin_pass(inputs->traces[function], teller->keep, (*inputs->pass)++);
     return inputs->traces[function];
 }
@@ -33,7 +33,7 @@ static Trace *begin_pass(const Teller *teller, uint32_t function)
 static Topic topic_of_node(const Teller *teller, uint32_t node, Attr attr)
 {
     const Place *place = &teller->places[node];
-    const Function *function = teller->graph->inputs->bodies[place->function];
+    const Function *function = teller->network->inputs->bodies[place->function];
     if (place->position != AT_FUNCTION)
         return topic_of_own_attr(function, place->position, attr);
     return topic_with_detail(topic_of_value(TOPIC_VALUE_ATTR, function, place->join), attr);
@@ -54,8 +54,8 @@ static void conclude(Trace *trace, TraceMark mark, Topic topic, PointerFacts fac
 static void cite_source(const Teller *teller, uint32_t source, Attr attr, Trace *trace)
 {
     const Place *place = &teller->places[source];
-    const Function *function = teller->graph->inputs->bodies[place->function];
-    PointerFacts facts = teller->graph->facts[source];
+    const Function *function = teller->network->inputs->bodies[place->function];
+    PointerFacts facts = teller->network->facts[source];
     if (attr == ATTR_DEREFERENCEABLE && !facts.bytes && facts.bytes_or_null)
         attr = ATTR_DEREFERENCEABLE_OR_NULL;
     PointerFacts stated = {0};
@@ -72,9 +72,9 @@ static void cite_source(const Teller *teller, uint32_t source, Attr attr, Trace 
 /* The walk has concluded what the site knows by itself. */
 static void tell_site(const Teller *teller, uint32_t index, const Site *site)
 {
-    const Function *function = teller->graph->inputs->bodies[index];
-    uint32_t source = graph_node(teller->graph, index, site->source);
-    PointerFacts facts = graph_site_facts(teller->graph, site, source);
+    const Function *function = teller->network->inputs->bodies[index];
+    uint32_t source = network_node(teller->network, index, site->source);
+    PointerFacts facts = network_site_facts(teller->network, site, source);
     ValueId pointer = operand(function, value_at(function, site->user), site->operand);
     Trace *trace = begin_pass(teller, index);
     for (uint32_t i = 0; i < POINTER_ATTR_COUNT; i++) {
@@ -84,11 +84,11 @@ static void tell_site(const Teller *teller, uint32_t index, const Site *site)
             continue;
         TraceMark mark = trace_open(trace);
         bool is_freed = attr >= ATTR_DEREFERENCEABLE && source != NO_INDEX &&
-                        teller->graph->facts[source].bytes && (!site->is_unfreed || site->may_dangle);
+                        teller->network->facts[source].bytes && (!site->is_unfreed || site->may_dangle);
         Rule obstacle = is_freed ? BLOCKED_MAY_HAVE_BEEN_FREED : BLOCKED_NOTHING_SHOWS_IT;
         bool is_moved = !site->distance.is_exact || site->distance.bytes;
         trace_rule(trace, !strength ? obstacle : is_moved ? RULE_AT_AN_OFFSET : RULE_SAME_POINTER, pointer);
-        if (source != NO_INDEX && (strength || !pointer_strength(teller->graph->facts[source], attr)))
+        if (source != NO_INDEX && (strength || !pointer_strength(teller->network->facts[source], attr)))
             cite_source(teller, source, attr, trace);
         conclude(trace, mark, topic_of_site(function, site, attr), facts);
     }
@@ -96,10 +96,10 @@ static void tell_site(const Teller *teller, uint32_t index, const Site *site)
 
 static void tell_attr(const Teller *teller, uint32_t node, Attr attr, Trace *trace)
 {
-    const Graph *graph = teller->graph;
+    const Network *network = teller->network;
     const Place *place = &teller->places[node];
-    uint32_t strength = pointer_strength(graph->facts[node], attr);
-    if (strength && strength == pointer_strength(graph->nodes[node].floor, attr))
+    uint32_t strength = pointer_strength(network->facts[node], attr);
+    if (strength && strength == pointer_strength(network->nodes[node].floor, attr))
         return;
     bool is_parameter = place->position >= 0;
     TraceMark mark = trace_open(trace);
@@ -110,16 +110,16 @@ static void tell_attr(const Teller *teller, uint32_t node, Attr attr, Trace *tra
         trace_cite(trace, topic_of_node(teller, node, attr));
     for (uint32_t i = place->first_inlet; i != NO_INDEX; i = teller->inlets.items[i].next) {
         const Inlet *inlet = &teller->inlets.items[i];
-        PointerFacts facts = graph_site_facts(graph, inlet->site, graph_node(graph, inlet->function, inlet->site->source));
+        PointerFacts facts = network_site_facts(network, inlet->site, network_node(network, inlet->function, inlet->site->source));
         if (!strength && pointer_strength(facts, attr))
             continue;
         if (!strength)
             trace_rule(trace, is_parameter ? BLOCKED_A_CALLER_LACKS_IT : BLOCKED_AN_INPUT_LACKS_IT, NO_VALUE);
-        trace_cite(trace, topic_of_site(graph->inputs->bodies[inlet->function], inlet->site, attr));
+        trace_cite(trace, topic_of_site(network->inputs->bodies[inlet->function], inlet->site, attr));
         if (!strength)
             break;
     }
-    conclude(trace, mark, topic_of_node(teller, node, attr), graph->facts[node]);
+    conclude(trace, mark, topic_of_node(teller, node, attr), network->facts[node]);
 }
 
 static void tell_node(const Teller *teller, uint32_t node)
@@ -148,7 +148,7 @@ static void tell_from(const Teller *teller, uint32_t start, uint32_t *stack)
         }
         const Inlet *inlet = &teller->inlets.items[place->next_inlet];
         place->next_inlet = inlet->next;
-        uint32_t source = graph_node(teller->graph, inlet->function, inlet->site->source);
+        uint32_t source = network_node(teller->network, inlet->function, inlet->site->source);
         if (source != NO_INDEX && !teller->places[source].is_seen) {
             teller->places[source].is_seen = true;
             stack[depth++] = source;
@@ -158,39 +158,39 @@ static void tell_from(const Teller *teller, uint32_t start, uint32_t *stack)
 
 static void find_places(Teller *teller, Arena *arena)
 {
-    const Graph *graph = teller->graph;
-    const SpreadInputs *inputs = graph->inputs;
+    const Network *network = teller->network;
+    const SpreadInputs *inputs = network->inputs;
     uint32_t count = inputs->module->function_count;
-    teller->places = NEW_RAW(arena, Place, graph->node_count);
+    teller->places = NEW_RAW(arena, Place, network->node_count);
     for (uint32_t f = 0; f < count; f++) {
         Position position = AT_RESULT;
         for (uint32_t node = inputs->first_node[f]; node < inputs->first_node[f + 1]; node++)
             teller->places[node] = (Place){f, position++, NO_VALUE, NO_INDEX, NO_INDEX};
         for (uint32_t i = 0; i < inputs->sites[f].join_count; i++)
-            teller->places[graph->first_join[f] + i] = (Place){f, AT_FUNCTION, inputs->sites[f].joins[i], NO_INDEX, NO_INDEX};
+            teller->places[network->first_join[f] + i] = (Place){f, AT_FUNCTION, inputs->sites[f].joins[i], NO_INDEX, NO_INDEX};
     }
     for (uint32_t f = count; f-- > 0;) {
         for (uint32_t i = inputs->sites[f].count; i-- > 0;) {
             const Site *site = &inputs->sites[f].items[i];
             if (site->target == NO_INDEX)
                 continue;
-            Place *place = &teller->places[graph_node(graph, f, site->target)];
+            Place *place = &teller->places[network_node(network, f, site->target)];
             vec_push(arena, &teller->inlets, (Inlet){site, f, place->first_inlet});
             place->first_inlet = place->next_inlet = teller->inlets.count - 1;
         }
     }
 }
 
-void spread_explain(const Graph *graph, Arena *keep, Arena scratch)
+void spread_explain(const Network *network, Arena *keep, Arena scratch)
 {
-    Teller teller = {.graph = graph, .keep = keep};
+    Teller teller = {.network = network, .keep = keep};
     find_places(&teller, &scratch);
-    uint32_t *stack = NEW_RAW(&scratch, uint32_t, graph->node_count);
-    for (uint32_t node = 0; node < graph->node_count; node++)
+    uint32_t *stack = NEW_RAW(&scratch, uint32_t, network->node_count);
+    for (uint32_t node = 0; node < network->node_count; node++)
         if (!teller.places[node].is_seen)
             tell_from(&teller, node, stack);
-    for (uint32_t f = 0; f < graph->inputs->module->function_count; f++)
-        for (uint32_t i = 0; i < graph->inputs->sites[f].count; i++)
-            if (graph->inputs->sites[f].items[i].target == NO_INDEX)
-                tell_site(&teller, f, &graph->inputs->sites[f].items[i]);
+    for (uint32_t f = 0; f < network->inputs->module->function_count; f++)
+        for (uint32_t i = 0; i < network->inputs->sites[f].count; i++)
+            if (network->inputs->sites[f].items[i].target == NO_INDEX)
+                tell_site(&teller, f, &network->inputs->sites[f].items[i]);
 }
