@@ -17,6 +17,8 @@ typedef struct {
     BlockId block;
     ExprId exact; /* the first round in which it would leave here; NO_EXPR if not known */
     ExprId symbolic_max;
+    /* Short of an exact count: it leaves in round `when` if `unless` is zero, and else never. */
+    ExprId when, unless;
     Int max; /* if `bounded`: the loop takes at most this many backedges */
     bool bounded;
     bool never; /* no round leaves here */
@@ -25,7 +27,7 @@ typedef struct {
     ValueId obstacle_site;
 } ExitCount;
 
-typedef struct {
+typedef struct LoopCount {
     ExprId exact;        /* NO_EXPR if there is no closed form */
     ExprId symbolic_max; /* NO_EXPR if there is none; `max` may be smaller */
     Int max;             /* if `bounded` */

@@ -25,7 +25,6 @@ typedef struct Evolution {
 
     /* Built on demand, each by the file of its name. */
     struct Translation *translation;
-    struct Facts *facts;
     struct Counts *counts;
 } Evolution;
 

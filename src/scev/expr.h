@@ -9,6 +9,7 @@
 #define IRF_SCEV_EXPR_H
 
 #include "cfg/flow.h"
+#include "ir/module.h"
 #include "support/map.h"
 #include "support/vec.h"
 

@@ -1,0 +1,104 @@
+/* The count of one exit: what the files that work it out share.
+ *
+ * Every round that takes a backedge has passed each test that is counted here, and did not branch
+ * on poison there. If a test is never reached, the loop takes no backedge and any count will do. So
+ * a count may use all that is known where the test stands. */
+#ifndef IRF_SCEV_EXIT_H
+#define IRF_SCEV_EXIT_H
+
+#include "scev/count.h"
+#include "scev/scene.h"
+
+typedef struct {
+    Evolution *evolution;
+    Exprs *exprs;
+    LoopId loop;
+    const Loop *shape;
+    Assumptions *assumptions; /* null unless the count is to be predicated */
+} Counting;
+
+/* The loop goes on while `left stay right`. */
+typedef struct {
+    Predicate stay;
+    ExprId left, right;
+    ValueId left_value, right_value; /* NO_VALUE where no flags may be relied on */
+    ValueId condition;               /* the instruction that computes the test */
+    ValueId at;                      /* the terminator that acts on it */
+    bool same_sign;
+    bool is_whole;       /* the exit is taken by this test and no other */
+    bool is_always_used; /* no earlier test can keep its poison from the branch */
+} Test;
+
+/* A test whose left side is an affine recurrence, with all that is needed to solve it. */
+typedef struct {
+    const Counting *counting;
+    Scene *scene;
+    Test test;
+    ExprId start, step;
+    uint8_t rests_on;
+} Race;
+
+static inline ExitCount exit_blocked(Rule obstacle, ValueId site)
+{
+    return (ExitCount){.block = NO_BLOCK,
+                       .exact = NO_EXPR,
+                       .symbolic_max = NO_EXPR,
+                       .when = NO_EXPR,
+                       .unless = NO_EXPR,
+                       .obstacle = obstacle,
+                       .obstacle_site = site};
+}
+
+static inline ExitCount exit_never(void)
+{
+    ExitCount count = exit_blocked(NO_RULE, NO_VALUE);
+    count.never = true;
+    return count;
+}
+
+static inline ExitCount exit_bounded(Int max, Rule obstacle, ValueId site)
+{
+    ExitCount count = exit_blocked(obstacle, site);
+    count.bounded = true;
+    count.max = max;
+    return count;
+}
+
+/* count.c: the count of a loop that may not have had its turn. Null if that would nest too deep. */
+const LoopCount *count_ahead(Evolution *evolution, LoopId loop);
+/* evolution.c: as `evolution_seen_from`. Adds what the counts that it uses rest on. */
+ExprId evolution_after_loops(Evolution *evolution, ExprId expr, LoopId scope, uint8_t *rests_on);
+
+/* exit.c */
+ExitCount exit_count(const Counting *counting, BlockId block);
+/* In this round, exactly, which is at most `max`. `exact` may be NO_EXPR: it was too large. */
+ExitCount exit_exactly(Exprs *exprs, ExprId exact, Int max);
+/* The first of several ways out, which are tried in this order. */
+ExitCount exit_first_of(const Counting *counting, const ExitCount *parts, uint32_t count,
+                        bool is_sequential);
+/* Is the loop bound to go on until this test ends it, with no other way out or way to stop? */
+bool test_is_only_way_out(const Counting *counting, const Test *test);
+
+/* test.c */
+ExitCount test_count(const Counting *counting, Test test);
+/* May the race take for granted that its test ends the loop? If so, it now rests on progress. */
+bool race_must_end(Race *race);
+/* May it take for granted that the counter is never left to overflow? */
+bool race_cannot_overflow(Race *race);
+/* The Steps of the left or right side, from the bound that other exits give or from flags, that
+ * include one of `wanted`; or 0. */
+unsigned race_steps(Race *race, bool of_right, unsigned wanted);
+/* In a predicated count, assumes it and gives true. */
+bool race_assume(Race *race, Assumption assumption);
+/* `distance / stride`, in its simplest form. */
+ExprId race_quotient(Race *race, ExprId distance, ExprId stride);
+
+ExitCount count_until_equal(Race *race); /* equality.c */
+ExitCount count_while_equal(Race *race);
+ExitCount count_while_ordered(Race *race); /* ordered.c */
+
+/* simulate.c: runs the loop, if `decider` depends on constants alone. It is a truth value that
+ * keeps the loop going while it is `stay_if`, or a switch. */
+ExitCount count_by_running(const Counting *counting, ValueId decider, bool stay_if);
+
+#endif

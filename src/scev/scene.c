@@ -1,0 +1,326 @@
+/* Where the facts of a scene come from. */
+#include "scev/scene.h"
+
+#include "scev/count.h"
+#include "scev/node.h"
+#include "scev/steps.h"
+#include "value/poison.h"
+
+enum {
+    MOST_GUARDS_READ = 48, /* conditions on a single value have no limit: see value/values.h */
+    MOST_GUARDS = 24,
+    MOST_SOURCES_READ = 16,
+    LARGEST_STUDIED_COUNT = 60,
+    QUESTION_BUDGET = 120,
+};
+
+void scene_start(Scene *scene, Evolution *evolution, ValueId at)
+{
+    memset(scene, 0, offsetof(Scene, facts));
+    scene->evolution = evolution;
+    scene->exprs = &evolution->exprs;
+    scene->at = at;
+    scene->has_guards = !id_exists(at);
+}
+
+/* Null if it is not kept. */
+static Fact *add_fact(Scene *scene, Predicate predicate, ExprId a, ExprId b)
+{
+    if (!id_exists(a) || !id_exists(b) || id_equal(a, b) || scene->fact_count == MOST_FACTS)
+        return NULL;
+    assert(expr_width(scene->exprs, a) == expr_width(scene->exprs, b));
+    bool is_turned = (predicate & IF_GREATER) && !(predicate & IF_LESS);
+    Fact *fact = &scene->facts[scene->fact_count++];
+    *fact = (Fact){
+        .predicate = is_turned ? predicate_swapped(predicate) : predicate,
+        .left = is_turned ? b : a,
+        .right = is_turned ? a : b,
+        .largest_gap = NO_EXPR,
+        .leaves = expr_at(scene->exprs, a)->leaves | expr_at(scene->exprs, b)->leaves,
+        .source.site = NO_VALUE,
+    };
+    scene->leaves |= fact->leaves;
+    scene->cached = 0;
+    return fact;
+}
+
+void scene_assume(Scene *scene, Predicate predicate, ExprId a, ExprId b)
+{
+    add_fact(scene, predicate, a, b);
+}
+
+void scene_note(const Scene *scene, const Fact *fact)
+{
+    if (scene->evolution->trace && id_exists(fact->source.site))
+        condition_note(scene->evolution->values, &fact->source);
+}
+
+ValueId scene_point_for(const Scene *scene, ValueId leaf)
+{
+    const Evolution *evolution = scene->evolution;
+    bool is_defined = id_exists(scene->at) &&
+                      flow_precedes(evolution->function, evolution->flow, leaf, scene->at);
+    return is_defined ? scene->at : NO_VALUE;
+}
+
+const LoopCount *scene_count(Scene *scene, LoopId loop)
+{
+    const Evolution *evolution = scene->evolution;
+    const LoopCount *count = evolution_known_count(evolution, loop);
+    if (!count || !count->bounded)
+        return NULL;
+    scene->rests_on |= count->rests_on;
+    BlockId header = loop_at(&evolution->flow->loops, loop)->header;
+    trace_cite(evolution->trace, topic_of_loop(TOPIC_MAX_COUNT, evolution->function, header));
+    return count;
+}
+
+/* ---- The conditions that guard the point ---- */
+
+/* A test of a value that stands for itself against a constant is in the range of that value. */
+static void add_guard(Scene *scene, const Condition *condition)
+{
+    Evolution *evolution = scene->evolution;
+    const Function *function = evolution->function;
+    Opcode op = value_at(function, condition->left)->op;
+    bool is_to_constant =
+        !id_exists(condition->right) || value_at(function, condition->right)->op == OP_INT;
+    if (is_to_constant && (op == OP_ARGUMENT || op == OP_LOAD || op == OP_ICMP || op == OP_FCMP))
+        return;
+    ExprId a = evolution_of(evolution, condition->left);
+    if (!id_exists(a))
+        return;
+    const Expr *node = expr_at(scene->exprs, a);
+    if (is_to_constant && node->kind == EXPR_VALUE && id_equal(node->value, condition->left))
+        return;
+    ExprId b = id_exists(condition->right) ? evolution_of(evolution, condition->right)
+                                           : expr_constant(scene->exprs, 0, node->width);
+    bool is_twofold = condition->same_sign && !predicate_is_equality(condition->predicate);
+    for (unsigned i = 0; i <= is_twofold; i++) {
+        Fact *fact = add_fact(scene, condition->predicate ^ (i ? AS_SIGNED : 0), a, b);
+        if (fact)
+            fact->source = *condition;
+    }
+}
+
+static void fetch_guards(Scene *scene)
+{
+    scene->has_guards = true;
+    uint32_t limit = scene->fact_count + MOST_GUARDS;
+    ConditionWalk walk = conditions_at(scene->evolution->values, scene->at);
+    Condition condition;
+    for (unsigned i = 0;
+         i < MOST_GUARDS_READ && scene->fact_count < limit && conditions_next(&walk, &condition);
+         i++)
+        add_guard(scene, &condition);
+}
+
+/* ---- What is true by the nature of an operator ---- */
+
+static ExprId extend_side(Scene *scene, const Fact *fact, ExprId side, ExprKind extension,
+                          unsigned width)
+{
+    const ValueId values[] = {fact->source.left, fact->source.right};
+    for (unsigned i = 0; id_exists(fact->source.site) && i < 2; i++)
+        if (id_exists(values[i]) && id_equal(evolution_of(scene->evolution, values[i]), side))
+            return evolution_extended(scene->evolution, values[i], extension, width);
+    return expr_resize(scene->exprs, extension, side, width);
+}
+
+/* An extension keeps equality and its own order, and the other order too among natural numbers. */
+static void widen_facts(Scene *scene, const Expr *cast)
+{
+    Exprs *exprs = scene->exprs;
+    const Expr *narrow = expr_at(exprs, cast->operands[0]);
+    for (uint32_t i = 0, count = scene->fact_count; i < count; i++) {
+        Fact *fact = &scene->facts[i];
+        if (fact->is_widened || !(fact->leaves & narrow->leaves) ||
+            expr_width(exprs, fact->left) != narrow->width ||
+            expr_is(exprs, fact->left, EXPR_CONSTANT) || expr_is(exprs, fact->right, EXPR_CONSTANT))
+            continue;
+        if (cast->kind == EXPR_ZEXT && (fact->predicate & AS_SIGNED) &&
+            scene_range_of_part(scene, fact->left).smin < 0)
+            continue;
+        fact->is_widened = true;
+        Fact *wide = add_fact(scene, fact->predicate,
+                              extend_side(scene, fact, fact->left, cast->kind, cast->width),
+                              extend_side(scene, fact, fact->right, cast->kind, cast->width));
+        if (wide)
+            wide->source = fact->source;
+    }
+}
+
+static void study_extension(Scene *scene, ExprId expr, const Expr *node)
+{
+    Exprs *exprs = scene->exprs;
+    const Expr *narrow = expr_at(exprs, node->operands[0]);
+    if (node->kind == EXPR_ZEXT && narrow->kind == EXPR_TRUNC &&
+        expr_width(exprs, narrow->operands[0]) == node->width)
+        add_fact(scene, ICMP_ULE, expr, narrow->operands[0]); /* some of its bits */
+    widen_facts(scene, node);
+}
+
+static void study_quotient(Scene *scene, ExprId expr, const Expr *node)
+{
+    Exprs *exprs = scene->exprs;
+    ExprId dividend = node->operands[0], divisor = node->operands[1];
+    add_fact(scene, ICMP_ULE, expr, dividend);
+    Fact *rounded = add_fact(scene, ICMP_ULE, expr_mul(exprs, expr, divisor), dividend);
+    if (rounded) /* for a divisor of zero that is all ones, which says nothing */
+        rounded->largest_gap = expr_add_constant(exprs, divisor, -1);
+}
+
+static void study(Scene *scene, ExprId expr);
+
+/* The round is at most the count. A counter that does not wrap lies between its ends. */
+static void study_recurrence(Scene *scene, ExprId expr, const Expr *node)
+{
+    Exprs *exprs = scene->exprs;
+    const LoopCount *count = evolution_known_count(scene->evolution, node->loop);
+    if (!count || !id_exists(count->symbolic_max) || node->operand_count != 2)
+        return;
+    const Expr *most = expr_at(exprs, count->symbolic_max);
+    if (most->size > LARGEST_STUDIED_COUNT || most->width > node->width ||
+        (most->kind == EXPR_CONSTANT && expr_is(exprs, node->operands[0], EXPR_CONSTANT)))
+        return;
+    ExprId rounds = expr_resize(exprs, EXPR_ZEXT, count->symbolic_max, node->width);
+    ExprId round = expr_recurrence(exprs, node->loop, expr_constant(exprs, 0, node->width),
+                                   expr_constant(exprs, 1, node->width));
+    if (!id_exists(rounds) || !scene_count(scene, node->loop))
+        return;
+    study(scene, rounds);
+    if (id_equal(round, expr)) {
+        add_fact(scene, ICMP_ULE, round, rounds);
+        return;
+    }
+    study(scene, round);
+    Range step = scene_range_of_part(scene, node->operands[1]);
+    unsigned steps = step.smin >= 0 || step.smax < 0 ? scene_steps(scene, expr) : 0;
+    ExprId last = steps ? expr_in_round(exprs, expr, rounds) : NO_EXPR;
+    Predicate order = step.smin >= 0 ? ICMP_ULE : ICMP_UGE;
+    for (unsigned is_signed = 0; is_signed < 2; is_signed++, order |= AS_SIGNED) {
+        if (steps & (is_signed ? STEPS_SIGNED : STEPS_OFFSET)) {
+            add_fact(scene, order, node->operands[0], expr);
+            add_fact(scene, order, expr, last);
+        }
+    }
+}
+
+static bool begin_study(Scene *scene, ExprId expr)
+{
+    for (uint32_t i = 0; i < scene->studied_count; i++)
+        if (id_equal(scene->studied[i], expr))
+            return false;
+    if (scene->studied_count == MOST_STUDIED)
+        return false;
+    scene->studied[scene->studied_count++] = expr;
+    return true;
+}
+
+static void study(Scene *scene, ExprId expr)
+{
+    const Expr *node = expr_at(scene->exprs, expr);
+    bool says_nothing =
+        node->kind == EXPR_ADD || node->kind == EXPR_MUL || node->kind == EXPR_TRUNC;
+    if (node->operand_count == 0 || node->size > EXPR_MAX_SIZE ||
+        (!says_nothing && !begin_study(scene, expr)))
+        return;
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        study(scene, node->operands[i]);
+    if (node->kind == EXPR_ZEXT || node->kind == EXPR_SEXT)
+        study_extension(scene, expr, node);
+    else if (node->kind == EXPR_UDIV)
+        study_quotient(scene, expr, node);
+    else if (node->kind == EXPR_RECURRENCE)
+        study_recurrence(scene, expr, node);
+    else if (kind_is_extreme(node->kind))
+        for (uint32_t i = 0; i < node->operand_count; i++)
+            add_fact(scene, extreme_order(node->kind), expr, node->operands[i]);
+}
+
+void scene_study(Scene *scene, ExprId expr)
+{
+    if (!scene->has_guards && !expr_is(scene->exprs, expr, EXPR_CONSTANT))
+        fetch_guards(scene);
+    scene->budget = QUESTION_BUDGET;
+    study(scene, expr);
+    scene->budget = QUESTION_BUDGET;
+}
+
+/* ---- What is true because a value is not poison ---- */
+
+static void assume_range(Scene *scene, ExprId expr, Range range)
+{
+    if (range_is_empty(range) || range_is_full(range))
+        return;
+    AttrRange cover = range_cover(range);
+    Exprs *exprs = scene->exprs;
+    Fact *fact = add_fact(scene, cover.first <= cover.last ? ICMP_ULE : ICMP_SLE,
+                          expr_constant(exprs, cover.first, range.width), expr);
+    if (fact)
+        fact->largest_gap = expr_constant(exprs, cover.last - cover.first, range.width);
+}
+
+/* A sum that does not wrap lies on one side of each of its terms. */
+static void assume_order(Scene *scene, const Value *value, ExprId expr)
+{
+    Evolution *evolution = scene->evolution;
+    ValueId first = operand(evolution->function, value, 0);
+    ExprId a = evolution_of(evolution, first), gain = expr_sub(scene->exprs, expr, a);
+    if (!id_exists(gain))
+        return;
+    if (value->flags & FLAG_NUW)
+        add_fact(scene, value->op == OP_SUB ? ICMP_UGE : ICMP_ULE, a, expr);
+    if ((value->flags & FLAG_NUW) && value->op == OP_ADD)
+        add_fact(scene, ICMP_ULE, gain, expr);
+    if (!(value->flags & FLAG_NSW) || (value->op == OP_GEP && (value->flags & FLAG_NUW)))
+        return;
+    Range range = range_without_facts(evolution, gain, scene->at);
+    bool rises = range.smin >= 0,
+         falls = range.smax <= 0 && !range_has(range, int_sign_bit(range.width));
+    if (rises || falls)
+        add_fact(scene, (rises ? ICMP_ULE : ICMP_UGE) | (value->op == OP_GEP ? 0 : AS_SIGNED), a,
+                 expr);
+}
+
+/* What translation has lost of an invariant value that is not poison. */
+static void assume_flags(Scene *scene, ValueId id, ExprId expr)
+{
+    Evolution *evolution = scene->evolution;
+    const Value *value = value_at(evolution->function, id);
+    if (value->op == OP_ZEXT || value->op == OP_SEXT) {
+        ExprId narrow = evolution_of(evolution, operand(evolution->function, value, 0));
+        ExprKind extension = value->op == OP_ZEXT ? EXPR_ZEXT : EXPR_SEXT;
+        if (!expr_is(scene->exprs, expr, EXPR_ZEXT))
+            add_fact(scene, ICMP_EQ, expr,
+                     expr_resize(scene->exprs, extension, narrow, type_int_width(value->type)));
+    }
+    if (value->op == OP_ADD || value->op == OP_SUB || value->op == OP_GEP)
+        assume_order(scene, value, expr);
+    if ((value->flags & FLAGS_MAKING_POISON) || value->op == OP_PHI || value->op == OP_SELECT ||
+        value->op == OP_CALL)
+        assume_range(scene, expr,
+                     values_range_at(evolution->values, id, scene_point_for(scene, id)));
+}
+
+void scene_assume_defined(Scene *scene, ValueId root, LoopId loop)
+{
+    Evolution *evolution = scene->evolution;
+    const Function *function = evolution->function;
+    const Loop *shape = loop_at(&evolution->flow->loops, loop);
+    ValueId sources[MOST_SOURCES_READ] = {root};
+    for (uint32_t next = 0, count = 1; next < count; next++) {
+        const Value *value = value_at(function, sources[next]);
+        ExprId expr = evolution_of(evolution, sources[next]);
+        if (!id_exists(expr) || expr_at(scene->exprs, expr)->operand_count == 0)
+            continue;
+        if (expr_is_invariant(scene->exprs, expr, loop))
+            assume_flags(scene, sources[next], expr);
+        bool is_counter = value->op == OP_PHI && id_equal(value->block, shape->header);
+        for (uint32_t i = 0; i < value->operand_count && count < MOST_SOURCES_READ; i++)
+            if (!value_is_constant(function, operand(function, value, i)) &&
+                (is_counter ? id_equal(phi_source(function, value, i), shape->entering)
+                            : value->operand_count == 1 || poison_spreads(function, value, i)))
+                sources[count++] = operand(function, value, i);
+    }
+}

@@ -1,0 +1,179 @@
+/* Divisors of expressions. A power of two survives wrapping; an odd number does not. */
+#include "scev/modular.h"
+#include "scev/node.h"
+#include "scev/scene.h"
+
+enum { WIDEST_ODD_SUM = 64, MOST_EQUATIONS_CHAINED = 2 };
+
+static Int multiple_of_leaf(Scene *scene, const Expr *leaf)
+{
+    return values_multiple_at(scene->evolution->values, leaf->value,
+                              scene_point_for(scene, leaf->value));
+}
+
+/* ---- Powers of two ---- */
+
+static bool has_low_zeros(Scene *scene, ExprId expr, unsigned count);
+
+/* How many of the lowest bits of an atom are zero, up to `wanted`. */
+static unsigned low_zeros_of_atom(Scene *scene, const Expr *node, unsigned wanted)
+{
+    if (node->kind == EXPR_VALUE)
+        return int_trailing_zeros(multiple_of_leaf(scene, node), wanted);
+    Int divisor;
+    if (node->kind == EXPR_UDIV) {
+        if (!expr_as_constant(scene->exprs, node->operands[1], &divisor) ||
+            !int_is_power_of_two(divisor))
+            return 0;
+        unsigned needed = wanted + int_bit_length(divisor) - 1;
+        return has_low_zeros(scene, node->operands[0], needed) ? wanted : 0;
+    }
+    bool is_product = node->kind == EXPR_MUL; /* any operand will do; elsewhere all must */
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        if (has_low_zeros(scene, node->operands[i], wanted) == is_product)
+            return is_product ? wanted : 0;
+    return is_product ? 0 : wanted;
+}
+
+/* Adds the lowest bits of `factor * expr` to a sum that is no wider, looking through casts. */
+static void add_low_bits(Scene *scene, Sum *low, ExprId expr, Int factor)
+{
+    Sum terms;
+    sum_start(&terms, expr_width(scene->exprs, expr), true);
+    sum_add(scene->exprs, &terms, expr, factor);
+    low->failed |= terms.failed;
+    low->constant = int_truncate(low->constant + terms.constant, low->width);
+    for (const Term *term = terms.terms; term < terms.terms + terms.count; term++) {
+        const Expr *atom = expr_at(scene->exprs, term->atom);
+        unsigned zeros = int_trailing_zeros(term->factor, low->width);
+        if (zeros >= low->width)
+            continue;
+        if (atom->kind <= EXPR_SEXT && expr_width(scene->exprs, atom->operands[0]) >= low->width)
+            add_low_bits(scene, low, atom->operands[0], term->factor);
+        else if (low_zeros_of_atom(scene, atom, low->width - zeros) < low->width - zeros)
+            sum_add_atom(low, term->atom, term->factor);
+    }
+}
+
+/* Takes from the sum the multiple of an equation's difference that removes one of its atoms. */
+static void subtract_equation(Scene *scene, Sum *low, const Fact *fact)
+{
+    Sum zero;
+    sum_start(&zero, low->width, true);
+    add_low_bits(scene, &zero, fact->left, 1);
+    add_low_bits(scene, &zero, fact->right, -1);
+    for (const Term *term = zero.terms; !zero.failed && term < zero.terms + zero.count; term++) {
+        Int factor = sum_factor_of(low, term->atom);
+        if (factor && (term->factor & 1)) {
+            sum_add_sum(low, &zero, -factor * modular_inverse(term->factor));
+            scene_note(scene, fact);
+            return;
+        }
+    }
+}
+
+static bool has_low_zeros(Scene *scene, ExprId expr, unsigned count)
+{
+    const Expr *node = expr_at(scene->exprs, expr);
+    if (scene->budget == 0 || node->size > EXPR_MAX_SIZE)
+        return false;
+    scene->budget--;
+    Sum low;
+    sum_start(&low, MIN_OF(count, node->width), true);
+    add_low_bits(scene, &low, expr, 1);
+    for (uint32_t i = 0; low.count && i < scene->fact_count; i++) {
+        const Fact *fact = &scene->facts[i];
+        if (fact->predicate == ICMP_EQ && (fact->leaves & node->leaves) &&
+            expr_width(scene->exprs, fact->left) >= low.width)
+            subtract_equation(scene, &low, fact);
+    }
+    return !low.failed && low.count == 0 && low.constant == 0;
+}
+
+/* ---- Odd numbers ---- */
+
+static bool has_odd_divisor(Scene *scene, Int odd, ExprId expr, unsigned depth);
+
+/* Each term is a multiple, and the true sum of the terms is the wrapped one. */
+static bool divides_terms(Scene *scene, Int odd, ExprId expr, const Sum *sum, unsigned depth)
+{
+    unsigned width = sum->width;
+    if (sum->failed || width > WIDEST_ODD_SUM || modular_magnitude(sum->constant, width) % odd)
+        return false;
+    SignedInt least = int_signed(sum->constant, width), most = least;
+    for (const Term *term = sum->terms; term < sum->terms + sum->count; term++) {
+        Int size = modular_magnitude(term->factor, width), lacking = odd / int_gcd(odd, size);
+        if (size >> 32 || (lacking > 1 && !has_odd_divisor(scene, lacking, term->atom, depth)))
+            return false;
+        Range atom = scene_range_of_part(scene, term->atom);
+        SignedInt factor = int_signed(term->factor, width);
+        least += factor * (SignedInt)(factor > 0 ? atom.umin : atom.umax);
+        most += factor * (SignedInt)(factor > 0 ? atom.umax : atom.umin);
+    }
+    SignedInt modulus = (SignedInt)1 << width;
+    Range wrapped = scene_range_of_part(scene, expr);
+    return least > (SignedInt)wrapped.umax - modulus && most < (SignedInt)wrapped.umin + modulus;
+}
+
+/* An equation such as `x - 6 * (x /u 6) == 0` gives the expression another form. */
+static bool divides_by_equation(Scene *scene, Int odd, ExprId expr, unsigned depth)
+{
+    Exprs *exprs = scene->exprs;
+    const Expr *node = expr_at(exprs, expr);
+    for (uint32_t i = 0; depth && i < scene->fact_count; i++) {
+        const Fact *fact = &scene->facts[i];
+        if (fact->predicate != ICMP_EQ || !(fact->leaves & node->leaves) ||
+            expr_width(exprs, fact->left) != node->width)
+            continue;
+        ExprId zero = expr_sub(exprs, fact->left, fact->right);
+        ExprId forms[] = {expr_sub(exprs, expr, zero), expr_add(exprs, expr, zero)};
+        for (unsigned j = 0; j < COUNT_OF(forms); j++) {
+            if (id_exists(forms[j]) && has_odd_divisor(scene, odd, forms[j], depth - 1)) {
+                scene_note(scene, fact);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool divides_by_structure(Scene *scene, Int odd, ExprId expr, unsigned depth)
+{
+    const Expr *node = expr_at(scene->exprs, expr);
+    if (node->kind == EXPR_VALUE)
+        return multiple_of_leaf(scene, node) % odd == 0;
+    if (node->kind == EXPR_ZEXT || kind_is_extreme(node->kind)) {
+        for (uint32_t i = 0; i < node->operand_count; i++)
+            if (!has_odd_divisor(scene, odd, node->operands[i], depth))
+                return false;
+        return true;
+    }
+    Sum sum;
+    sum_start(&sum, node->width, true);
+    sum_add(scene->exprs, &sum, expr, 1);
+    bool is_atom = sum.count == 1 && id_equal(sum.terms[0].atom, expr);
+    return !is_atom && divides_terms(scene, odd, expr, &sum, depth);
+}
+
+static bool has_odd_divisor(Scene *scene, Int odd, ExprId expr, unsigned depth)
+{
+    Int bits;
+    if (expr_as_constant(scene->exprs, expr, &bits))
+        return bits % odd == 0;
+    if (scene->budget == 0)
+        return false;
+    scene->budget--;
+    return divides_by_structure(scene, odd, expr, depth) ||
+           divides_by_equation(scene, odd, expr, depth);
+}
+
+bool scene_divides(Scene *scene, Int divisor, ExprId expr)
+{
+    if (!id_exists(expr) || divisor == 1)
+        return id_exists(expr);
+    scene_study(scene, expr);
+    unsigned twos = int_trailing_zeros(divisor, INT_MAX_WIDTH);
+    Int odd = divisor >> (twos % INT_MAX_WIDTH);
+    return (twos == 0 || has_low_zeros(scene, expr, twos)) &&
+           (odd == 1 || has_odd_divisor(scene, odd, expr, MOST_EQUATIONS_CHAINED));
+}

@@ -1,0 +1,255 @@
+/* Counts a loop by running it, where its test depends on constants alone: on phis that start from
+ * them, and on constant tables. Flags are ignored, which only gives poison a value. */
+#include "ir/gep.h"
+#include "scev/exit.h"
+#include "scev/translate.h"
+
+enum { MOST_SLOTS = 40, MOST_OPERANDS = 6, MOST_ROUNDS = 300 };
+
+/* A number, or an address within a global. */
+typedef struct {
+    Int bits;
+    GlobalId base;
+    bool is_known;
+} Cell;
+
+typedef struct {
+    const Value *value;
+    uint8_t operands[MOST_OPERANDS]; /* of a phi, the first is what it takes on a backedge */
+    bool is_fixed, is_carried;
+    Cell cell;
+} Slot;
+
+typedef struct {
+    const Counting *counting;
+    const Function *function;
+    uint32_t count;
+    Slot slots[MOST_SLOTS];
+} Machine;
+
+static const Cell unknown = {0};
+
+static Cell number(Int bits)
+{
+    return (Cell){bits, NO_GLOBAL, true};
+}
+
+static unsigned width_of(const Machine *machine, const Value *value)
+{
+    return translate_width(translation_of(machine->counting->evolution), value->type);
+}
+
+/* A value from outside the loop. */
+static Cell cell_of(const Machine *machine, ValueId id)
+{
+    const Function *function = machine->function;
+    const Value *value = value_at(function, id);
+    Int bits = 0;
+    if (value->op == OP_GEP && (value->flags & FLAG_CONSTANT_OFFSET)) {
+        bits = int_truncate((Int)(SignedInt)value->gep.offset, width_of(machine, value));
+        value = operand_value(function, value, 0);
+    }
+    if (value->op == OP_GLOBAL && !global_at(function->module, value->global)->is_thread_local)
+        return (Cell){bits, value->global, true};
+    if (value->op == OP_ARGUMENT || value->op == OP_LOAD)
+        return unknown;
+    Evolution *evolution = machine->counting->evolution;
+    return expr_as_constant(&evolution->exprs, evolution_of(evolution, id), &bits) ? number(bits)
+                                                                                   : unknown;
+}
+
+/* The one value that a phi of the header takes on all backedges, or on all other edges. */
+static ValueId incoming(const Machine *machine, const Value *phi, bool on_backedges)
+{
+    const LoopForest *loops = &machine->counting->evolution->flow->loops;
+    ValueId found = NO_VALUE;
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+        if (loop_contains(loops, machine->counting->loop, phi_source(machine->function, phi, i)) !=
+            on_backedges)
+            continue;
+        if (id_exists(found) && !id_equal(found, operand(machine->function, phi, i)))
+            return NO_VALUE;
+        found = operand(machine->function, phi, i);
+    }
+    return found;
+}
+
+static bool can_run(const Machine *machine, const Value *value)
+{
+    if (value->op == OP_LOAD)
+        return !(value->flags & FLAG_VOLATILE) && type_int_width(value->type) % 8 == 0;
+    return op_info[value->op].form == FORM_INT_BINARY ||
+           (value->op >= OP_TRUNC && value->op <= OP_SEXT) || value->op == OP_ICMP ||
+           value->op == OP_SELECT || value->op == OP_GEP ||
+           (value_intrinsic(machine->function, value) >= INTRINSIC_SMAX &&
+            value_intrinsic(machine->function, value) <= INTRINSIC_CTTZ);
+}
+
+/* The slot of a value, after those of its operands; MOST_SLOTS if it cannot be run. */
+static uint8_t slot_for(Machine *machine, ValueId id, unsigned depth)
+{
+    if (!id_exists(id) || depth > MOST_SLOTS)
+        return MOST_SLOTS;
+    const Counting *counting = machine->counting;
+    Slot slot = {.value = value_at(machine->function, id)};
+    for (uint32_t i = 0; i < machine->count; i++)
+        if (machine->slots[i].value == slot.value)
+            return (uint8_t)i;
+    slot.is_fixed =
+        !loop_contains(&counting->evolution->flow->loops, counting->loop, slot.value->block);
+    slot.is_carried =
+        slot.value->op == OP_PHI && id_equal(slot.value->block, counting->shape->header);
+    if (!width_of(machine, slot.value))
+        return MOST_SLOTS;
+    if (slot.is_fixed || slot.is_carried) {
+        ValueId first = slot.is_fixed ? id : incoming(machine, slot.value, false);
+        slot.cell = id_exists(first) ? cell_of(machine, first) : unknown;
+        if (!slot.cell.is_known)
+            return MOST_SLOTS;
+    } else {
+        if (!can_run(machine, slot.value) || slot.value->operand_count > MOST_OPERANDS)
+            return MOST_SLOTS;
+        for (uint32_t i = 0; i < slot.value->operand_count - (slot.value->op == OP_CALL); i++) {
+            slot.operands[i] =
+                slot_for(machine, operand(machine->function, slot.value, i), depth + 1);
+            if (slot.operands[i] == MOST_SLOTS)
+                return MOST_SLOTS;
+        }
+    }
+    if (machine->count < MOST_SLOTS)
+        machine->slots[machine->count] = slot;
+    return (uint8_t)(machine->count < MOST_SLOTS ? machine->count++ : MOST_SLOTS);
+}
+
+/* ---- One instruction ---- */
+
+static Cell run_load(const Machine *machine, const Value *load, Cell address)
+{
+    const Module *module = machine->function->module;
+    if (!id_exists(address.base))
+        return unknown;
+    const Global *table = global_at(module, address.base);
+    unsigned size = type_int_width(load->type) / 8;
+    if (!table->bytes || !table->is_constant || global_is_replaceable(module, table) || size == 0 ||
+        address.bits > UINT64_MAX ||
+        address.bits + size > type_at(module->types, table->content_type)->size)
+        return unknown;
+    Int bits = 0;
+    for (unsigned i = 0; i < size; i++)
+        bits = bits << 8 |
+               table->bytes[address.bits + (module->types->layout.big_endian ? i : size - 1 - i)];
+    return number(bits);
+}
+
+static Cell run_gep(const Machine *machine, const Slot *slot)
+{
+    Cell address = machine->slots[slot->operands[0]].cell;
+    GepWalk walk = gep_walk(machine->function, slot->value);
+    for (GepTerm term; gep_next(&walk, &term);) {
+        const Slot *index = &machine->slots[slot->operands[walk.next - 1]];
+        SignedInt times = int_signed(index->cell.bits, width_of(machine, index->value));
+        address.bits += (id_exists(term.index) ? (Int)times : 1) * term.scale;
+    }
+    address.bits = int_truncate(address.bits, width_of(machine, slot->value));
+    return walk.failed ? unknown : address;
+}
+
+static Cell run_slot(const Machine *machine, const Slot *slot)
+{
+    const Value *value = slot->value;
+    const Slot *first = &machine->slots[slot->operands[0]];
+    const Slot *second = &machine->slots[slot->operands[1]];
+    uint32_t count = value->operand_count - (value->op == OP_CALL);
+    for (uint32_t i = 0; i < (value->op == OP_SELECT ? 1 : count); i++)
+        if (!machine->slots[slot->operands[i]].cell.is_known)
+            return unknown;
+    if (value->op == OP_SELECT)
+        return machine->slots[slot->operands[first->cell.bits ? 1 : 2]].cell;
+    if (value->op == OP_LOAD)
+        return run_load(machine, value, first->cell);
+    if (value->op == OP_GEP)
+        return run_gep(machine, slot);
+
+    Range a = range_constant(first->cell.bits, width_of(machine, first->value)), b = a;
+    if (count > 1)
+        b = range_constant(second->cell.bits, width_of(machine, second->value));
+    if (value->op == OP_ICMP) {
+        bool is_comparable =
+            id_equal(first->cell.base, second->cell.base) &&
+            (!id_exists(first->cell.base) || predicate_is_equality(value->predicate));
+        return is_comparable ? number(range_proves(value->predicate, a, b)) : unknown;
+    }
+    unsigned width = type_int_width(value->type);
+    Range result = value->op == OP_CALL
+                       ? range_intrinsic(value_intrinsic(machine->function, value), a, b, width)
+                   : count == 1 ? range_cast(value->op, 0, a, width)
+                                : range_binary(value->op, 0, a, b);
+    return range_is_constant(result) ? number(result.umin) : unknown;
+}
+
+/* ---- The rounds ---- */
+
+static bool switch_stays(const Machine *machine, const Value *choice, Int bits)
+{
+    uint32_t taken = 0;
+    for (uint32_t i = 1; i < choice->operand_count; i++) {
+        Int label;
+        if (value_as_int(machine->function, operand(machine->function, choice, i), &label) &&
+            label == bits)
+            taken = i;
+    }
+    return loop_contains(&machine->counting->evolution->flow->loops, machine->counting->loop,
+                         block_successor(machine->function, choice->block, taken));
+}
+
+/* Moves on to the next round. False if that will be just like this one. */
+static bool take_backedge(Machine *machine)
+{
+    Cell next[MOST_SLOTS];
+    bool changes = false;
+    for (uint32_t i = 0; i < machine->count; i++)
+        next[i] = machine->slots[machine->slots[i].operands[0]].cell;
+    for (uint32_t i = 0; i < machine->count; i++) {
+        Slot *slot = &machine->slots[i];
+        if (slot->is_carried) {
+            changes |= slot->cell.bits != next[i].bits;
+            slot->cell = next[i];
+        }
+    }
+    return changes;
+}
+
+ExitCount count_by_running(const Counting *counting, ValueId decider, bool stay_if)
+{
+    const Function *function = counting->evolution->function;
+    const Value *value = value_at(function, decider);
+    bool is_switch = value->op == OP_SWITCH;
+    ExitCount failure = exit_blocked(BLOCKED_NOT_A_COUNTER, decider);
+    Machine machine;
+    machine.counting = counting;
+    machine.function = function;
+    machine.count = 0;
+    uint8_t result = slot_for(&machine, is_switch ? operand(function, value, 0) : decider, 0);
+    for (uint32_t i = 0; i < machine.count && result < MOST_SLOTS; i++) {
+        Slot *slot = &machine.slots[i];
+        if (slot->is_carried)
+            slot->operands[0] = slot_for(&machine, incoming(&machine, slot->value, true), 0);
+        if (slot->operands[0] == MOST_SLOTS)
+            return failure;
+    }
+    for (unsigned round = 0; result < MOST_SLOTS && round <= MOST_ROUNDS; round++) {
+        for (Slot *slot = machine.slots; slot < machine.slots + machine.count; slot++)
+            if (!slot->is_fixed && !slot->is_carried)
+                slot->cell = run_slot(&machine, slot);
+        Cell outcome = machine.slots[result].cell;
+        if (!outcome.is_known)
+            break;
+        if (is_switch ? !switch_stays(&machine, value, outcome.bits) : outcome.bits != stay_if)
+            return because_of(
+                counting->evolution->trace, RULE_COUNTED_BY_RUNNING, decider,
+                exit_exactly(counting->exprs, expr_constant(counting->exprs, round, 32), round));
+        if (!take_backedge(&machine))
+            break;
+    }
+    return failure;
+}
