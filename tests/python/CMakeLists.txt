@@ -2,7 +2,8 @@
 if(IRFACTS_SANITIZE)
   return() # an interpreter without the sanitizer cannot load it
 endif()
-find_package(Python 3.10 REQUIRED COMPONENTS Development.Module)
+set(Python_EXECUTABLE /usr/bin/python3) # the one that runs pytest-3
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 
 set(package ${PROJECT_BINARY_DIR}/python/irfacts)
 file(GLOB package_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/python/irfacts/*.py*)
