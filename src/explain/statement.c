@@ -203,7 +203,10 @@ void put_topic_words(Buffer *out, Words *words, Topic topic, const Figures *figu
     } else if (topic_is_of_loop(topic)) {
         put_loop_topic(out, words, topic, figures);
     } else if (topic.kind == TOPIC_RUNS) {
-        put_site_words(out, words, (ValueId){topic.other});
+        if (topic.other == NO_INDEX)
+            put(out, "the other instruction");
+        else
+            put_site_words(out, words, (ValueId){topic.other});
         put(out, " runs whenever ");
         if (value_is_instruction(words->body.function, subject))
             put_site_words(out, words, subject);
