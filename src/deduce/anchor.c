@@ -28,6 +28,7 @@ static Distance distance_of(const Function *function, const Value *gep)
     Distance distance = {.in_bounds = gep->flags & FLAG_INBOUNDS && !null_is_valid(function, gep->type)};
     if (gep->flags & FLAG_CONSTANT_OFFSET) {
         distance.align_log2 = align_log2_of((uint64_t)gep->gep.offset);
+        distance.is_nonzero = gep->gep.offset != 0;
         distance.is_exact = only_goes_forward(function, gep);
         distance.bytes = distance.is_exact ? (uint32_t)gep->gep.offset : 0;
         return distance.is_exact && distance.bytes == 0 ? NO_DISTANCE : distance;
@@ -47,7 +48,7 @@ static Distance distance_of(const Function *function, const Value *gep)
 static Distance distance_sum(Distance a, Distance b)
 {
     Distance sum = {0, MIN_OF(a.align_log2, b.align_log2), a.is_exact && b.is_exact && a.bytes < SMALL,
-                    a.in_bounds && b.in_bounds};
+                    a.is_nonzero || b.is_nonzero, a.in_bounds && b.in_bounds};
     if (sum.is_exact) {
         sum.bytes = a.bytes + b.bytes;
         sum.align_log2 = align_log2_of(sum.bytes);

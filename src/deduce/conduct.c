@@ -132,7 +132,7 @@ static Origins scan_argument(ConductScan *scan, const Value *call, uint32_t inde
     bool frees = access & MEMORY_WRITE && effects_may(effects, scan->at, MAY_FREE) &&
                  !(effects_call_flags(effects, call, (Position)index) & ATTR_BIT(NOFREE));
     use(scan, origins, (captures & CAPTURE_ELSEWHERE) | access << USE_ACCESS_SHIFT | (frees ? USE_FREE : 0));
-    return captures >> CAPTURE_RESULT_SHIFT ? origins : 0;
+    return captures >> CAPTURE_RESULT_SHIFT & ~captures ? origins : 0;
 }
 
 static Origins origins_of_result(ConductScan *scan, const Value *call, Origins passed)
@@ -409,9 +409,10 @@ Conduct conduct_unknown(void)
 
 /* What the function's own attributes deny of all its parameters, they deny of each. The result can
  * capture whatever escapes by another way. */
-static AttrSet attrs_of_parameter(unsigned uses, const AttrSet *function)
+static AttrSet attrs_of_parameter(unsigned uses, const AttrSet *given, const AttrSet *function, bool is_void)
 {
-    uses &= ~((function->memory_denied & ARGUMENT_MEMORY) << USE_ACCESS_SHIFT);
+    unsigned access = attrs_access(given) & ~(unsigned)function->memory_denied;
+    uses &= access << USE_ACCESS_SHIFT | USE_FREE | captures_possible(function, is_void);
     uses |= (uses & CAPTURE_ELSEWHERE) << CAPTURE_RESULT_SHIFT;
     bool frees = uses & USE_FREE && uses & USE_WRITE && !attrs_have(function, NOFREE);
     return (AttrSet){.flags = (uses & USE_READ ? 0 : ATTR_BIT(WRITEONLY)) |
@@ -450,6 +451,8 @@ Summary conduct_summary(const Conduct *conduct, const Function *function, Draft 
     AttrSet found = attrs_of_function(conduct->does, function, has_pointer);
     AttrSet *whole = draft_at(draft, AT_FUNCTION);
     *whole = attrs_union(stated->function, &found);
+    if (!(~whole->memory_denied & MEMORY_ALL_WRITES))
+        whole->flags |= ATTR_BIT(NOFREE); /* to free is to write */
 
     TypeId result = result_type(function);
     *draft_at(draft, AT_RESULT) = *stated->result;
@@ -461,7 +464,7 @@ Summary conduct_summary(const Conduct *conduct, const Function *function, Draft 
             continue;
         const AttrSet *given = attrs_at(stated, (Position)i);
         bool is_copy = given->flags & ATTRS_OF_COPIES;
-        found = attrs_of_parameter(conduct->uses[i], is_copy ? &no_attrs : whole);
+        found = attrs_of_parameter(conduct->uses[i], given, is_copy ? &no_attrs : whole, id_equal(result, TYPE(VOID)));
         *draft_at(draft, (Position)i) = attrs_union(given, &found);
     }
     return (Summary){.attrs = &draft->list,

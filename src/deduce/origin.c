@@ -60,6 +60,13 @@ static PointerFacts facts_of_result(const Effects *effects, const Value *call)
 
 static PointerFacts facts_of_number(const Function *function, const Value *cast)
 {
+    const Value *number = operand_value(function, cast, 0);
+    if (number->op == OP_PTRTOINT && operand_value(function, number, 0)->op == OP_GLOBAL &&
+        id_equal(operand_value(function, number, 0)->type, cast->type) &&
+        type_int_width(number->type) >= function_type_at(function, cast->type)->width) {
+        PointerFacts same = facts_of_global(function, operand_value(function, number, 0));
+        return (PointerFacts){.align_log2 = same.align_log2, .nonnull = same.nonnull, .defined = true};
+    }
     Int address = 0;
     if (!value_as_int(function, operand(function, cast, 0), &address) || !id_equal(cast->type, TYPE(PTR)))
         return (PointerFacts){0};

@@ -205,18 +205,42 @@ static Range deduce_range(const Outcome *outcome, unsigned width, Arena *keep)
     return range;
 }
 
+/* A phi is defined if each operand is at the end of its own block, where more uses may vouch for it.
+ * That may be assumed of the phis that are in hand: a first undefined value comes from elsewhere. */
+static bool is_defined_at(Values *values, Trail *phis, ValueId value, ValueId at)
+{
+    if (never_undef_or_poison_at(values, value, at))
+        return true;
+    if (value_at(values->function, value)->op != OP_PHI)
+        return because_of(values->trace, BLOCKED_MAY_BE_UNDEFINED, value, false);
+    if (!phis->seen.words)
+        phis->seen = bitset_new(phis->arena, values->function->value_count);
+    visit(phis, value);
+    return true;
+}
+
 static bool returns_defined(const Outcome *outcome, const Range *range)
 {
     Values *values = outcome->values;
     const Function *function = values->function;
     if (attrs_may_poison(function->attrs->result, range))
         return because(values->trace, BLOCKED_ATTRIBUTE_MAY_POISON, false);
-    TraceMark mark = trace_open(values->trace);
+    Trail phis = {.arena = values->arena};
     for (uint32_t i = 0; i < outcome->returns.count; i++) {
-        ValueId ret = outcome->returns.items[i], result = operand(function, value_at(function, ret), 0);
-        if (!never_undef_or_poison_at(values, result, ret)) {
-            trace_discard(values->trace, mark);
-            return because_of(values->trace, BLOCKED_MAY_BE_UNDEFINED, result, false);
+        ValueId ret = outcome->returns.items[i];
+        if (!is_defined_at(values, &phis, operand(function, value_at(function, ret), 0), ret))
+            return false;
+    }
+    while (phis.waiting.count) {
+        const Value *phi = value_at(function, vec_pop(&phis.waiting));
+        if (phi->flags & FLAGS_MAKING_POISON)
+            return because_of(values->trace, BLOCKED_MAY_BE_UNDEFINED, value_id(function, phi), false);
+        for (uint32_t i = 0; i < phi->operand_count; i++) {
+            BlockId from = phi_source(function, phi, i);
+            ValueId input = operand(function, phi, i), end = block_terminator(function, from);
+            if (live_instruction(outcome->live, end) &&
+                !is_defined_at(values, &phis, input, id_equal(input, end) ? NO_VALUE : end))
+                return false;
         }
     }
     return because(values->trace, RULE_EVERY_RETURN, true);

@@ -64,11 +64,12 @@ typedef struct {
     uint32_t bytes;     /* if `is_exact`; then no step on the way goes backward */
     uint8_t align_log2; /* of the distance */
     bool is_exact;
+    bool is_nonzero; /* some step on the way is not zero */
     bool in_bounds; /* the second is poison if the first is null and they differ, and never null
                      * if the first is not */
 } Distance;
 
-#define NO_DISTANCE ((Distance){0, ANY_ALIGN_LOG2, true, true})
+#define NO_DISTANCE ((Distance){0, ANY_ALIGN_LOG2, true, false, true})
 
 /* From the facts of the first pointer to those of the second. An offset that stays within the
  * dereferenceable bytes breaks no flag of a GEP, so it makes no poison. */
@@ -79,7 +80,7 @@ static inline PointerFacts pointer_ahead(PointerFacts facts, Distance distance)
     bool is_inside = distance.is_exact && distance.bytes < facts.bytes;
     uint32_t bytes = !is_inside ? 0 : facts.bytes - (facts.bytes == ANY_BYTES ? 0 : distance.bytes);
     return (PointerFacts){bytes, bytes, MIN_OF(facts.align_log2, distance.align_log2),
-                          distance.in_bounds && (facts.nonnull || distance.is_exact),
+                          distance.in_bounds && (facts.nonnull || distance.is_nonzero),
                           facts.defined && distance.is_exact && distance.bytes <= facts.bytes,
                           facts.lasting && is_inside};
 }

@@ -178,18 +178,15 @@ unsigned effects_argument_access(const Effects *effects, const Value *call, uint
     return attrs_access(&both) & effects_of_call(effects, call)->memory >> 2 * MEMORY_ARGUMENT;
 }
 
-/* A call that only reads, and is sure to come back with no result, has no way to keep anything. */
 unsigned effects_argument_captures(const Effects *effects, const Value *call, uint32_t argument)
 {
-    const AttrSet *at_call =
-        attrs_at(call_site(effects->function, call)->attrs, (Position)argument);
-    const AttrSet *at_callee = attrs_at(effects_of_call(effects, call)->callee, (Position)argument);
-    bool is_void = id_equal(call->type, TYPE(VOID));
-    ValueId id = value_id(effects->function, call);
-    if ((at_call->flags | at_callee->flags) & ATTR_BIT(BYVAL) ||
-        (is_void && !effects_may(effects, id, MAY_WRITE | MAY_UNWIND | MAY_STOP)))
+    const CallEffects *found = effects_of_call(effects, call);
+    const AttrSet *at_call = attrs_at(call_site(effects->function, call)->attrs, (Position)argument);
+    const AttrSet *at_callee = attrs_at(found->callee, (Position)argument);
+    if ((at_call->flags | at_callee->flags) & ATTR_BIT(BYVAL))
         return 0;
-    return (is_void ? CAPTURE_ELSEWHERE : CAPTURE_ALL) &
+    AttrSet whole = {.flags = found->flags, .memory_denied = MEMORY_ALL & ~found->memory};
+    return captures_possible(&whole, id_equal(call->type, TYPE(VOID))) &
            ~(unsigned)(at_call->captures_denied | at_callee->captures_denied);
 }
 

@@ -74,6 +74,15 @@ AttrSet effects_call_attrs(const Effects *effects, const Value *call, Position p
 /* MEMORY_READ and MEMORY_WRITE: what the call may do through that pointer argument. */
 unsigned effects_argument_access(const Effects *effects, const Value *call, uint32_t argument);
 
+/* The CAPTURE bits that a function with these attributes has the means for. One that only reads,
+ * and gives back neither a result nor an exception, can tell of an address only by not returning. */
+static inline unsigned captures_possible(const AttrSet *function, bool is_void)
+{
+    if (!is_void || ~function->memory_denied & MEMORY_ALL_WRITES || !attrs_have(function, NOUNWIND))
+        return CAPTURE_ALL;
+    return attrs_have(function, WILLRETURN) ? 0 : CAPTURE_ADDRESS;
+}
+
 /* The CAPTURE bits that the call may capture of that pointer argument. */
 unsigned effects_argument_captures(const Effects *effects, const Value *call, uint32_t argument);
 

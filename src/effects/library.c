@@ -46,6 +46,7 @@ typedef enum {
     ASSUMPTION,
     HINT,
     HELPER,
+    SCATTER,
     SIDE_EFFECT,
     TRAP,
 } BehaviourKind;
@@ -56,7 +57,7 @@ static const Behaviour behaviours[] = {
     [PURE] = {SIMPLE, 0, true},
     [BUFFERS] = {SIMPLE, 0, true},
     [MATH] = {SIMPLE, SETS_ERRNO, true},
-    [READER] = {SIMPLE, ANY_READ, true},
+    [READER] = {SIMPLE, MEMORY_ALL_READS, true},
     [PARSER] = {SIMPLE, ANY_READ | SETS_ERRNO, true},
     [MALLOC] = {ALLOCATES, HIDDEN | SETS_ERRNO, false,
                 .allocator = {ALLOC_NEW | ALLOC_UNINITIALIZED, {1}, MALLOC_FAMILY}},
@@ -79,6 +80,7 @@ static const Behaviour behaviours[] = {
     [ASSUMPTION] = {SIMPLE, MEMORY_AT(MEMORY_INACCESSIBLE, MEMORY_WRITE), true},
     [HINT] = {SIMPLE, HIDDEN, true},
     [HELPER] = {SIMPLE, ANY, true},
+    [SCATTER] = {SIMPLE, MEMORY_ALL_WRITES, true},
     [SIDE_EFFECT] = {SIMPLE, HIDDEN},
     [TRAP] = {ATTR_BIT(NOUNWIND) | ATTR_BIT(NORETURN) | ATTR_BIT(NOFREE) | ATTR_BIT(NOCALLBACK),
               MEMORY_AT(MEMORY_INACCESSIBLE, MEMORY_WRITE)},
@@ -115,6 +117,7 @@ static const Letter letters['z' + 1] = {
     ['w'] = {POINTER, {ATTR_BIT(WRITEONLY), UNCAPTURED}},
     ['s'] = {POINTER, {ATTR_BIT(READONLY), .dereferenceable = 1, UNCAPTURED}},
     ['k'] = {POINTER, {ATTR_BIT(READONLY), .dereferenceable = 1}},
+    ['I'] = {POINTER, {ATTR_BIT(READNONE), IN_RESULT}},
     ['R'] = {POINTER, {ATTR_BIT(READONLY), IN_RESULT}},
     ['S'] = {POINTER, {ATTR_BIT(READONLY), .dereferenceable = 1, IN_RESULT}},
     ['W'] = {POINTER, {ATTR_BIT(WRITEONLY), IN_RESULT}},
@@ -133,7 +136,7 @@ static const Known known_by_name[] = {
 #undef KNOWN
 };
 
-/* Those that only compute need no row. */
+/* Those that only compute on numbers need no row. */
 static const Known known_intrinsics[INTRINSIC_COUNT] = {
     [INTRINSIC_ASSUME] = {NULL, "v(b)", ASSUMPTION},
     [INTRINSIC_LIFETIME_START] = {NULL, "v(m)", BUFFERS},
@@ -145,6 +148,7 @@ static const Known known_intrinsics[INTRINSIC_COUNT] = {
     [INTRINSIC_MEMMOVE] = {NULL, "v(wrii)", BUFFERS},
     [INTRINSIC_MEMSET] = {NULL, "v(wiii)", BUFFERS},
     [INTRINSIC_MEMSET_INLINE] = {NULL, "v(wiii)", BUFFERS},
+    [INTRINSIC_PTRMASK] = {NULL, "p(Ii)", PURE},
     [INTRINSIC_STACKSAVE] = {NULL, "p()", HELPER},
     [INTRINSIC_STACKRESTORE] = {NULL, "v(p)", HELPER},
     [INTRINSIC_SIDEEFFECT] = {NULL, "v()", SIDE_EFFECT},
@@ -235,7 +239,7 @@ static Promise promise_of(const Function *function, const Known *known, Arena *k
 
 bool library_promise(const Function *function, Promise *promise, Arena *keep)
 {
-    if (intrinsic_info[function->intrinsic].only_computes) {
+    if (intrinsic_info[function->intrinsic].only_computes && !known_intrinsics[function->intrinsic].prototype) {
         AttrList *list = NEW_COPY(keep, AttrList, function->attrs, 1);
         list->function = function_attrs(function, &behaviours[PURE], 0, keep);
         *promise = (Promise){list, true};

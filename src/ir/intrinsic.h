@@ -48,6 +48,34 @@
     X(SSUB_SAT,           "ssub.sat",                2, ARG0 | ARG1, true)    \
     X(USUB_SAT,           "usub.sat",                2, ARG0 | ARG1, true)    \
     X(PTRMASK,            "ptrmask",                 2, ARG0 | ARG1, true)    \
+    X(CANONICALIZE,       "canonicalize",            1, 0,           true)    \
+    X(CEIL,               "ceil",                    1, 0,           true)    \
+    X(COS,                "cos",                     1, 0,           true)    \
+    X(EXP,                "exp",                     1, 0,           true)    \
+    X(EXP2,               "exp2",                    1, 0,           true)    \
+    X(FABS,               "fabs",                    1, 0,           true)    \
+    X(FLOOR,              "floor",                   1, 0,           true)    \
+    X(LOG,                "log",                     1, 0,           true)    \
+    X(LOG10,              "log10",                   1, 0,           true)    \
+    X(LOG2,               "log2",                    1, 0,           true)    \
+    X(NEARBYINT,          "nearbyint",               1, 0,           true)    \
+    X(RINT,               "rint",                    1, 0,           true)    \
+    X(ROUND,              "round",                   1, 0,           true)    \
+    X(ROUNDEVEN,          "roundeven",               1, 0,           true)    \
+    X(SIN,                "sin",                     1, 0,           true)    \
+    X(SQRT,               "sqrt",                    1, 0,           true)    \
+    X(TRUNC,              "trunc",                   1, 0,           true)    \
+    X(COPYSIGN,           "copysign",                2, 0,           true)    \
+    X(MAXIMUM,            "maximum",                 2, 0,           true)    \
+    X(MAXNUM,             "maxnum",                  2, 0,           true)    \
+    X(MINIMUM,            "minimum",                 2, 0,           true)    \
+    X(MINNUM,             "minnum",                  2, 0,           true)    \
+    X(POW,                "pow",                     2, 0,           true)    \
+    X(POWI,               "powi",                    2, 0,           true)    \
+    X(LDEXP,              "ldexp",                   2, 0,           true)    \
+    X(FMA,                "fma",                     3, 0,           true)    \
+    X(FMULADD,            "fmuladd",                 3, 0,           true)    \
+    X(IS_FPCLASS,         "is.fpclass",              2, 0,           true)    \
     X(VSCALE,             "vscale",                  0, 0,           true)    \
     X(THREADLOCAL_ADDRESS, "threadlocal.address",    1, 0,           true)    \
     X(STACKSAVE,          "stacksave",               0, 0,           false)   \

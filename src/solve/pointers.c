@@ -42,7 +42,7 @@ static void add_node_facts(void *context, uint32_t item, Worker *worker)
     const Function *function = &run->module->functions[item];
     Summary *summary = &run->solution->summaries.of[item];
     Draft *draft = NULL;
-    Position end = run->is_closed[item] ? (Position)function->argument_count : 0;
+    Position end = (Position)function->argument_count;
     for (Position position = AT_RESULT; position < end && body_speaks_for_function(function); position++) {
         const AttrSet *had = attrs_at(summary->attrs, position);
         AttrSet found = spread_attrs(run->node_facts[node_at(run->first_node, function->id, position)],
@@ -86,6 +86,7 @@ static void add_call_news(const Run *run, const FunctionFacts *facts, const Site
         given = attrs_union(&given, attrs_at(run->solution->summaries.of[at->callee.index].attrs, position));
     else if (value_at(function, call_target(function, call))->op == OP_ASM)
         return;
+    given.flags |= pointer_attrs(pointer_of_attrs(&given, null_is_valid(function, operand_value(function, call, site->operand)->type))).flags;
     add_news(news, body_original(&facts->body, site->user), position, &found, &given);
 }
 

@@ -134,8 +134,9 @@ bool poison_can_arise(Values *values, ValueId id)
     case OP_FPTOUI:
     case OP_FPTOSI:
     case OP_ADDRSPACECAST:
-    case OP_SHUFFLEVECTOR:
         return true;
+    case OP_SHUFFLEVECTOR:
+        return value->operand_count < 3 || !is_stated_defined(values, operand_value(function, value, 2));
     case OP_CALL:
         return can_arise_in_intrinsic(values, value);
     default:
