@@ -101,7 +101,7 @@ typedef struct {
 /* A string has at least its final zero, which the function is sure to read. A `.` stands for the
  * variable arguments. */
 static const Letter letters['z' + 1] = {
-    ['?'] = {ANY_TYPE},
+    ['x'] = {ANY_TYPE},
     ['v'] = {VOID},
     ['i'] = {INTEGER},
     ['b'] = {INTEGER, {ATTR_BIT(NOUNDEF)}},
@@ -239,7 +239,8 @@ static Promise promise_of(const Function *function, const Known *known, Arena *k
 
 bool library_promise(const Function *function, Promise *promise, Arena *keep)
 {
-    if (intrinsic_info[function->intrinsic].only_computes && !known_intrinsics[function->intrinsic].prototype) {
+    if (intrinsic_info[function->intrinsic].only_computes &&
+        !known_intrinsics[function->intrinsic].prototype) {
         AttrList *list = NEW_COPY(keep, AttrList, function->attrs, 1);
         list->function = function_attrs(function, &behaviours[PURE], 0, keep);
         *promise = (Promise){list, true};
