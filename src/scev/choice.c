@@ -82,7 +82,7 @@ static ExprId choose(Translation *translation, ValueId condition, ExprId yes, Ex
         return NO_EXPR;
     if (id_equal(yes, no))
         return yes;
-    if (value_as_int(translation->function, condition, &truth))
+    if (expr_as_constant(translation->exprs, translate_value(translation, condition), &truth))
         return truth ? yes : no;
     if (expr_width(translation->exprs, yes) == 1)
         return choose_truth(translation, condition, yes, no);

@@ -72,7 +72,7 @@ static ExitCount count_variable_stride(Race *race, ExprId distance, ExprId strid
     bool may_be_zero = scene_range(scene, stride).umin == 0;
     if (may_be_zero && !race_must_end(race))
         return exit_blocked(BLOCKED_STEP_MAY_BE_ZERO, NO_VALUE);
-    if (!must_land(race, falls))
+    if (!must_land(race, falls) && !(scene_is_power_of_two(scene, stride) && race_must_end(race)))
         return exit_blocked(BLOCKED_MAY_STEP_OVER_LIMIT, NO_VALUE);
     if (may_be_zero)
         stride = expr_extreme(scene->exprs, EXPR_UMAX, stride,

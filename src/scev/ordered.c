@@ -103,7 +103,8 @@ static unsigned steps_along(const Track *track, bool against, Range step)
 static void limit_rounds(Track *track, bool is_reached)
 {
     Int rounds = (track->top - track->starts.first) / MAX_OF(track->strides.first, 1);
-    track->most_rounds = rounds + (!is_reached && rounds < track->top);
+    rounds += !is_reached && rounds < track->top;
+    track->most_rounds = MIN_OF(track->most_rounds, rounds);
 }
 
 /* Does each round that starts get as far as the test? */
@@ -126,13 +127,8 @@ static bool steps_either_way(Track *track)
         return false;
     *track->race = attempt;
     if (track->strides.first > track->top / 2 + 1)
-        track->strides = (Places){1, 1};
+        track->most_rounds = 0;
     return true;
-}
-
-static bool is_power_of_two(const Track *track)
-{
-    return track->strides.first == track->strides.last && int_is_power_of_two(track->strides.first);
 }
 
 /* Does the counter reach or pass the limit before it wraps? */
@@ -155,7 +151,9 @@ static bool stays_on_track(Track *track)
         return true;
     }
     /* After it wraps, a stride that is a power of two brings only places that have passed. */
-    if (steps_either_way(track) || (is_plain && is_power_of_two(track) && race_must_end(race))) {
+    if (steps_either_way(track) ||
+        (!track->limit_varies && scene_is_power_of_two(track->scene, track->stride) &&
+         race_must_end(race))) {
         limit_rounds(track, true);
         return true;
     }

@@ -40,6 +40,7 @@ static Fact *add_fact(Scene *scene, Predicate predicate, ExprId a, ExprId b)
         .source.site = NO_VALUE,
     };
     scene->leaves |= fact->leaves;
+    scene->equated |= predicate == ICMP_EQ ? fact->leaves : 0;
     scene->cached = 0;
     return fact;
 }
@@ -77,6 +78,22 @@ const LoopCount *scene_count(Scene *scene, LoopId loop)
 
 /* ---- The conditions that guard the point ---- */
 
+/* An extension is compared with a constant that it can equal as its operand is, so that the fact
+ * serves extensions to any width. */
+static void strip_extension(Exprs *exprs, Predicate *predicate, ExprId *a, ExprId *constant)
+{
+    const Expr *cast = expr_at(exprs, *a);
+    if ((cast->kind != EXPR_ZEXT && cast->kind != EXPR_SEXT) ||
+        !expr_is(exprs, *constant, EXPR_CONSTANT))
+        return;
+    ExprId narrow = expr_resize(exprs, cast->kind, *constant, expr_width(exprs, cast->operands[0]));
+    if (!id_equal(expr_resize(exprs, cast->kind, narrow, cast->width), *constant))
+        return;
+    *a = cast->operands[0];
+    *constant = narrow;
+    *predicate &= cast->kind == EXPR_ZEXT ? ~AS_SIGNED : ~0;
+}
+
 /* A test of a value that stands for itself against a constant is in the range of that value. */
 static void add_guard(Scene *scene, const Condition *condition)
 {
@@ -95,9 +112,12 @@ static void add_guard(Scene *scene, const Condition *condition)
         return;
     ExprId b = id_exists(condition->right) ? evolution_of(evolution, condition->right)
                                            : expr_constant(scene->exprs, 0, node->width);
-    bool is_twofold = condition->same_sign && !predicate_is_equality(condition->predicate);
+    Predicate predicate = condition->predicate;
+    strip_extension(scene->exprs, &predicate, &a, &b);
+    bool is_twofold = condition->same_sign && !predicate_is_equality(predicate) &&
+                      expr_at(scene->exprs, a) == node;
     for (unsigned i = 0; i <= is_twofold; i++) {
-        Fact *fact = add_fact(scene, condition->predicate ^ (i ? AS_SIGNED : 0), a, b);
+        Fact *fact = add_fact(scene, predicate ^ (i ? AS_SIGNED : 0), a, b);
         if (fact)
             fact->source = *condition;
     }
@@ -261,44 +281,63 @@ static void assume_range(Scene *scene, ExprId expr, Range range)
         fact->largest_gap = expr_constant(exprs, cover.last - cover.first, range.width);
 }
 
+/* What the value is in the first round of the loop, or NO_EXPR. */
+static ExprId first_of(Scene *scene, ValueId value, LoopId loop)
+{
+    ExprId expr = evolution_of(scene->evolution, value);
+    if (expr_is_recurrence_of(scene->exprs, expr, loop))
+        return expr_at(scene->exprs, expr)->operands[0];
+    return expr_is_invariant(scene->exprs, expr, loop) ? expr : NO_EXPR;
+}
+
+/* `from order to`. If they are a constant apart, that only says that `to` is as far from the end.
+ */
+static void assume_move(Scene *scene, Predicate order, ExprId from, ExprId to, Range gain)
+{
+    if (range_is_constant(gain))
+        from = expr_constant(scene->exprs, order_flip(order, gain.width) + gain.umin, gain.width);
+    add_fact(scene, order, from, to);
+}
+
 /* A sum that does not wrap lies on one side of each of its terms. */
-static void assume_order(Scene *scene, const Value *value, ExprId expr)
+static void assume_order(Scene *scene, const Value *value, ExprId expr, LoopId loop)
 {
     Evolution *evolution = scene->evolution;
     ValueId first = operand(evolution->function, value, 0);
-    ExprId a = evolution_of(evolution, first), gain = expr_sub(scene->exprs, expr, a);
+    ExprId a = first_of(scene, first, loop), gain = expr_sub(scene->exprs, expr, a);
     if (!id_exists(gain))
         return;
+    Range gains = range_without_facts(evolution, gain, scene->at);
+    bool rises = gains.smin >= 0;
+    bool falls = gains.smax <= 0 && !range_has(gains, int_sign_bit(gains.width));
     if (value->flags & FLAG_NUW)
-        add_fact(scene, value->op == OP_SUB ? ICMP_UGE : ICMP_ULE, a, expr);
-    if ((value->flags & FLAG_NUW) && value->op == OP_ADD)
+        assume_move(scene, value->op == OP_SUB ? ICMP_UGE : ICMP_ULE, a, expr, gains);
+    if ((value->flags & FLAG_NUW) && value->op == OP_ADD && !range_is_constant(gains))
         add_fact(scene, ICMP_ULE, gain, expr);
-    if (!(value->flags & FLAG_NSW) || (value->op == OP_GEP && (value->flags & FLAG_NUW)))
-        return;
-    Range range = range_without_facts(evolution, gain, scene->at);
-    bool rises = range.smin >= 0,
-         falls = range.smax <= 0 && !range_has(range, int_sign_bit(range.width));
-    if (rises || falls)
-        add_fact(scene, (rises ? ICMP_ULE : ICMP_UGE) | (value->op == OP_GEP ? 0 : AS_SIGNED), a,
-                 expr);
+    if ((value->flags & FLAG_NSW) && (rises || falls) &&
+        !(value->op == OP_GEP && (value->flags & FLAG_NUW)))
+        assume_move(scene, (rises ? ICMP_ULE : ICMP_UGE) | (value->op == OP_GEP ? 0 : AS_SIGNED), a,
+                    expr, gains);
 }
 
-/* What translation has lost of an invariant value that is not poison. */
-static void assume_flags(Scene *scene, ValueId id, ExprId expr)
+/* What translation has lost of a value that is not poison. */
+static void assume_flags(Scene *scene, ValueId id, ExprId expr, LoopId loop)
 {
     Evolution *evolution = scene->evolution;
     const Value *value = value_at(evolution->function, id);
     if (value->op == OP_ZEXT || value->op == OP_SEXT) {
-        ExprId narrow = evolution_of(evolution, operand(evolution->function, value, 0));
+        ExprId narrow = first_of(scene, operand(evolution->function, value, 0), loop);
         ExprKind extension = value->op == OP_ZEXT ? EXPR_ZEXT : EXPR_SEXT;
         if (!expr_is(scene->exprs, expr, EXPR_ZEXT))
             add_fact(scene, ICMP_EQ, expr,
                      expr_resize(scene->exprs, extension, narrow, type_int_width(value->type)));
     }
-    if (value->op == OP_ADD || value->op == OP_SUB || value->op == OP_GEP)
-        assume_order(scene, value, expr);
-    if ((value->flags & FLAGS_MAKING_POISON) || value->op == OP_PHI || value->op == OP_SELECT ||
-        value->op == OP_CALL)
+    bool has_flags = value->flags & FLAGS_MAKING_POISON;
+    if (has_flags && (value->op == OP_ADD || value->op == OP_SUB || value->op == OP_GEP))
+        assume_order(scene, value, expr, loop);
+    bool is_counter = expr_is_recurrence_of(scene->exprs, evolution_of(evolution, id), loop);
+    if (!is_counter &&
+        (has_flags || value->op == OP_PHI || value->op == OP_SELECT || value->op == OP_CALL))
         assume_range(scene, expr,
                      values_range_at(evolution->values, id, scene_point_for(scene, id)));
 }
@@ -314,8 +353,9 @@ void scene_assume_defined(Scene *scene, ValueId root, LoopId loop)
         ExprId expr = evolution_of(evolution, sources[next]);
         if (!id_exists(expr) || expr_at(scene->exprs, expr)->operand_count == 0)
             continue;
-        if (expr_is_invariant(scene->exprs, expr, loop))
-            assume_flags(scene, sources[next], expr);
+        expr = first_of(scene, sources[next], loop);
+        if (id_exists(expr) && expr_at(scene->exprs, expr)->operand_count)
+            assume_flags(scene, sources[next], expr, loop);
         bool is_counter = value->op == OP_PHI && id_equal(value->block, shape->header);
         for (uint32_t i = 0; i < value->operand_count && count < MOST_SOURCES_READ; i++)
             if (!value_is_constant(function, operand(function, value, i)) &&

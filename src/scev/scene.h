@@ -32,8 +32,8 @@ typedef struct {
     bool has_guards;  /* they are among the facts; they are not fetched until needed */
     uint32_t budget;  /* of the question in hand */
     uint32_t fact_count, studied_count;
-    uint32_t cached; /* a bit for each slot in use */
-    uint64_t leaves; /* of all facts */
+    uint32_t cached;          /* a bit for each slot in use */
+    uint64_t leaves, equated; /* of all facts; of the equations */
     Fact facts[MOST_FACTS];
     ExprId studied[MOST_STUDIED];
     uint32_t cache_keys[RANGE_CACHE_SIZE];
@@ -47,7 +47,7 @@ void scene_start(Scene *scene, Evolution *evolution, ValueId at);
 void scene_assume(Scene *scene, Predicate predicate, ExprId a, ExprId b);
 
 /* Takes it that the value is not poison, and so that the flags of the instructions that compute it
- * are honoured. Of a phi of `loop`, that speaks of its start. */
+ * are honoured. That is in the first round of `loop`. */
 void scene_assume_defined(Scene *scene, ValueId value, LoopId loop);
 
 /* Never empty. */
@@ -56,6 +56,8 @@ Range scene_range(Scene *scene, ExprId expr);
 bool scene_proves(Scene *scene, Predicate predicate, ExprId a, ExprId b);
 /* Does `divisor`, which is not 0, divide the expression, read as unsigned? */
 bool scene_divides(Scene *scene, Int divisor, ExprId expr);
+/* Is it a power of two, or zero? */
+bool scene_is_power_of_two(Scene *scene, ExprId expr);
 /* The Steps of an affine recurrence that follow from the count of its loop. */
 unsigned scene_steps(Scene *scene, ExprId recurrence);
 
@@ -71,6 +73,7 @@ Range scene_range_of_sum(Scene *scene, const Sum *sum);
 Range scene_range_of_part(Scene *scene, ExprId expr);
 /* The point at which to ask of a leaf: NO_VALUE if it need not be defined at the scene's. */
 ValueId scene_point_for(const Scene *scene, ValueId leaf);
+Int scene_multiple_of_leaf(Scene *scene, const Expr *leaf);
 /* The count of a loop if it is known to be bounded, or null. */
 const struct LoopCount *scene_count(Scene *scene, LoopId loop);
 /* Notes in the trace that an answer uses the fact, or that count. */

@@ -5,7 +5,7 @@
 
 enum { WIDEST_ODD_SUM = 64, MOST_EQUATIONS_CHAINED = 2 };
 
-static Int multiple_of_leaf(Scene *scene, const Expr *leaf)
+Int scene_multiple_of_leaf(Scene *scene, const Expr *leaf)
 {
     return values_multiple_at(scene->evolution->values, leaf->value,
                               scene_point_for(scene, leaf->value));
@@ -19,7 +19,7 @@ static bool has_low_zeros(Scene *scene, ExprId expr, unsigned count);
 static unsigned low_zeros_of_atom(Scene *scene, const Expr *node, unsigned wanted)
 {
     if (node->kind == EXPR_VALUE)
-        return int_trailing_zeros(multiple_of_leaf(scene, node), wanted);
+        return int_trailing_zeros(scene_multiple_of_leaf(scene, node), wanted);
     Int divisor;
     if (node->kind == EXPR_UDIV) {
         if (!expr_as_constant(scene->exprs, node->operands[1], &divisor) ||
@@ -90,6 +90,29 @@ static bool has_low_zeros(Scene *scene, ExprId expr, unsigned count)
     return !low.failed && low.count == 0 && low.constant == 0;
 }
 
+/* With `vscale_range`, `vscale` is a power of two. */
+bool scene_is_power_of_two(Scene *scene, ExprId expr)
+{
+    const Function *function = scene->evolution->function;
+    const Expr *node = expr_at(scene->exprs, expr);
+    if (node->kind == EXPR_MUL || node->kind == EXPR_ZEXT || node->kind == EXPR_TRUNC) {
+        for (uint32_t i = 0; i < node->operand_count; i++)
+            if (!scene_is_power_of_two(scene, node->operands[i]))
+                return false;
+        return true;
+    }
+    Range range = scene_range(scene, expr);
+    if (range_is_constant(range) || node->kind != EXPR_VALUE)
+        return range_is_constant(range) && !(range.umin & (range.umin - 1));
+    const Value *value = value_at(function, node->value);
+    const RareAttrs *rare = function->attrs->function->rare;
+    Int bits;
+    if (value->op == OP_SHL)
+        return value_as_int(function, operand(function, value, 0), &bits) &&
+               int_is_power_of_two(bits);
+    return value_intrinsic(function, value) == INTRINSIC_VSCALE && rare && rare->vscale_min;
+}
+
 /* ---- Odd numbers ---- */
 
 static bool has_odd_divisor(Scene *scene, Int odd, ExprId expr, unsigned depth);
@@ -141,7 +164,7 @@ static bool divides_by_structure(Scene *scene, Int odd, ExprId expr, unsigned de
 {
     const Expr *node = expr_at(scene->exprs, expr);
     if (node->kind == EXPR_VALUE)
-        return multiple_of_leaf(scene, node) % odd == 0;
+        return scene_multiple_of_leaf(scene, node) % odd == 0;
     if (node->kind == EXPR_ZEXT || kind_is_extreme(node->kind)) {
         for (uint32_t i = 0; i < node->operand_count; i++)
             if (!has_odd_divisor(scene, odd, node->operands[i], depth))

@@ -36,7 +36,7 @@ static Range add_multiple(Range total, Int factor, Range part)
 /* Atoms that `origin` lacks came in with a fact, and are taken from the level below. */
 static Range range_of_terms(Scene *scene, const Sum *sum, const Sum *origin, unsigned level)
 {
-    Range total = range_constant(0, sum->width);
+    Range total = range_constant(sum->constant, sum->width);
     for (const Term *term = sum->terms; term < sum->terms + sum->count; term++) {
         bool is_own = origin && (origin == sum || sum_factor_of(origin, term->atom));
         total =
@@ -44,8 +44,7 @@ static Range range_of_terms(Scene *scene, const Sum *sum, const Sum *origin, uns
         if (range_is_full(total))
             return total;
     }
-    return sum->constant ? add_multiple(total, 1, range_constant(sum->constant, sum->width))
-                         : total;
+    return total;
 }
 
 static Range range_of_recurrence(Scene *scene, const Expr *node, unsigned level)
@@ -227,6 +226,26 @@ static Range range_of_sum(Scene *scene, const Sum *sum, unsigned level)
     return refine(&(Refiner){scene, sum, level}, sum, range, MOST_FACTS_CHAINED);
 }
 
+/* Moves the bounds inward to numbers that the sum can be: its lowest bits may be fixed, and a leaf
+ * may have a known divisor. */
+static Range round_inward(Scene *scene, const Expr *node, const Sum *sum, Range range)
+{
+    Int factors = 0;
+    for (uint32_t i = 0; i < sum->count; i++)
+        factors |= sum->terms[i].factor;
+    Int fixed = int_mask(int_trailing_zeros(factors, sum->width));
+    if (fixed)
+        return narrowed(
+            range, range_with_bits(range, (Bits){~sum->constant & fixed, sum->constant & fixed}));
+    if (node->kind != EXPR_VALUE || !(node->leaves & scene->equated))
+        return range;
+    Int multiple = scene_multiple_of_leaf(scene, node);
+    if (multiple <= 1 || range.umin > range.umax - range.umax % multiple)
+        return range;
+    Int least = range.umin + (multiple - range.umin % multiple) % multiple;
+    return narrowed(range, range_unsigned(least, range.umax - range.umax % multiple, range.width));
+}
+
 static Range compute_range(Scene *scene, ExprId expr, unsigned level)
 {
     const Expr *node = expr_at(scene->exprs, expr);
@@ -239,9 +258,10 @@ static Range compute_range(Scene *scene, ExprId expr, unsigned level)
     Range range = !is_atom                            ? range_of_terms(scene, &sum, &sum, level)
                   : node->kind == EXPR_VALUE && level ? range_at_level(scene, expr, 0)
                                                       : range_of_operator(scene, node, level);
-    if (level == 0)
-        return range;
-    return refine(&(Refiner){scene, is_atom ? NULL : &sum, level}, &sum, range, MOST_FACTS_CHAINED);
+    if (level > 0)
+        range = refine(&(Refiner){scene, is_atom ? NULL : &sum, level}, &sum, range,
+                       MOST_FACTS_CHAINED);
+    return round_inward(scene, node, &sum, range);
 }
 
 static Range range_at_level(Scene *scene, ExprId expr, unsigned level)

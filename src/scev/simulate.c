@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     const Value *value;
+    const Value *source; /* whose operands it takes: itself, or the call that it extracts from */
     uint8_t operands[MOST_OPERANDS]; /* of a phi, the first is what it takes on a backedge */
     bool is_fixed, is_carried;
     Cell cell;
@@ -85,6 +86,21 @@ static bool can_run(const Machine *machine, const Value *value)
             value_intrinsic(machine->function, value) <= INTRINSIC_CTTZ);
 }
 
+/* Null if it cannot be run. */
+static const Value *source_of(const Machine *machine, const Value *value)
+{
+    Opcode op;
+    unsigned flag;
+    if (value->op == OP_EXTRACTVALUE)
+        return checked_arithmetic(machine->function, value, value->field.index, &op, &flag);
+    return can_run(machine, value) ? value : NULL;
+}
+
+static uint32_t argument_count(const Value *value)
+{
+    return value->operand_count - (value->op == OP_CALL);
+}
+
 /* The slot of a value, after those of its operands; MOST_SLOTS if it cannot be run. */
 static uint8_t slot_for(Machine *machine, ValueId id, unsigned depth)
 {
@@ -107,11 +123,12 @@ static uint8_t slot_for(Machine *machine, ValueId id, unsigned depth)
         if (!slot.cell.is_known)
             return MOST_SLOTS;
     } else {
-        if (!can_run(machine, slot.value) || slot.value->operand_count > MOST_OPERANDS)
+        slot.source = source_of(machine, slot.value);
+        if (!slot.source || slot.source->operand_count > MOST_OPERANDS)
             return MOST_SLOTS;
-        for (uint32_t i = 0; i < slot.value->operand_count - (slot.value->op == OP_CALL); i++) {
+        for (uint32_t i = 0; i < argument_count(slot.source); i++) {
             slot.operands[i] =
-                slot_for(machine, operand(machine->function, slot.value, i), depth + 1);
+                slot_for(machine, operand(machine->function, slot.source, i), depth + 1);
             if (slot.operands[i] == MOST_SLOTS)
                 return MOST_SLOTS;
         }
@@ -159,7 +176,7 @@ static Cell run_slot(const Machine *machine, const Slot *slot)
     const Value *value = slot->value;
     const Slot *first = &machine->slots[slot->operands[0]];
     const Slot *second = &machine->slots[slot->operands[1]];
-    uint32_t count = value->operand_count - (value->op == OP_CALL);
+    uint32_t count = argument_count(slot->source);
     for (uint32_t i = 0; i < (value->op == OP_SELECT ? 1 : count); i++)
         if (!machine->slots[slot->operands[i]].cell.is_known)
             return unknown;
@@ -179,11 +196,15 @@ static Cell run_slot(const Machine *machine, const Slot *slot)
             (!id_exists(first->cell.base) || predicate_is_equality(value->predicate));
         return is_comparable ? number(range_proves(value->predicate, a, b)) : unknown;
     }
-    unsigned width = type_int_width(value->type);
+    Opcode op = value->op;
+    unsigned width = type_int_width(value->type), flag;
+    if (checked_arithmetic(machine->function, value, 1, &op, &flag))
+        return number(!(range_no_wrap(op, a, b) & flag));
+    checked_arithmetic(machine->function, value, 0, &op, &flag);
     Range result = value->op == OP_CALL
                        ? range_intrinsic(value_intrinsic(machine->function, value), a, b, width)
                    : count == 1 ? range_cast(value->op, 0, a, width)
-                                : range_binary(value->op, 0, a, b);
+                                : range_binary(op, 0, a, b);
     return range_is_constant(result) ? number(result.umin) : unknown;
 }
 

@@ -138,12 +138,29 @@ static void run_stack(Translation *translation)
     translation->local_loop = NO_LOOP;
 }
 
+/* A local expression is only used on a backedge, where the test of a lone latch has passed. */
+static bool is_latch_test(const Translation *translation, ValueId id, Int *truth)
+{
+    const Function *function = translation->function;
+    const Loop *loop = loop_at(translation->loops, translation->local_loop);
+    BlockId latch = loop->latches.items[0];
+    const Value *branch = value_at(function, block_terminator(function, latch));
+    if (loop->latches.count > 1 || branch->op != OP_BR || branch->operand_count == 0 ||
+        !id_equal(operand(function, branch, 0), id))
+        return false;
+    *truth = id_equal(block_successor(function, latch, 0), loop->header);
+    return *truth != id_equal(block_successor(function, latch, 1), loop->header);
+}
+
 static ExprId translate_locally(Translation *translation, ValueId id, unsigned width)
 {
     const Value *value = value_at(translation->function, id);
     if (is_header_phi(translation, value) ||
         !id_equal(loop_of(translation->loops, value->block), translation->local_loop))
         return expr_value(translation->exprs, id, width, NO_LOOP);
+    Int truth;
+    if (width == 1 && is_latch_test(translation, id, &truth))
+        return expr_constant(translation->exprs, truth, 1);
     Arena *arena = translation->evolution->arena;
     if (!translation->local)
         translation->local = NEW_NONE(arena, ExprId, translation->function->instruction_end);
