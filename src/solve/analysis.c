@@ -1,11 +1,14 @@
 #include "solve/analysis.h"
 
+#include "bounds/bounds.h"
+
 static void start_values(Analysis *analysis, Bitset counted)
 {
     analysis->context = context_new(analysis->function, analysis->flow, analysis->effects, counted,
                                     analysis->arena, analysis->trace);
-    analysis->values = values_new(analysis->function, analysis->flow, analysis->effects,
-                                  analysis->context, analysis->own, analysis->arena, analysis->trace);
+    analysis->values =
+        values_new(analysis->function, analysis->flow, analysis->effects, analysis->context,
+                   analysis->own, analysis->arena, analysis->trace);
 }
 
 Analysis *analysis_new(Body body, const Flow *flow, const AttrList *own, const Effects *effects,
@@ -23,6 +26,7 @@ static void count_each_loop(Analysis *analysis)
     LoopCount *counts = NEW_RAW(analysis->arena, LoopCount, analysis->flow->loops.count);
     for (LoopId loop = {0}; loop.index < analysis->flow->loops.count; loop.index++) {
         LoopCount *count = evolution_count(analysis->evolution, loop);
+        bounds_tighten(analysis->evolution, loop, count);
         counts[loop.index] = *count;
     }
     analysis->counts = counts;
@@ -53,8 +57,9 @@ void analysis_count_loops(Analysis *analysis)
             if (analysis->counts[i].ends)
                 (void)bitset_add(counted, i);
     }
-    analysis->context = analysis->values->context = context_new(
-        analysis->function, analysis->flow, analysis->effects, counted, analysis->arena, analysis->trace);
+    analysis->context = analysis->values->context =
+        context_new(analysis->function, analysis->flow, analysis->effects, counted, analysis->arena,
+                    analysis->trace);
 }
 
 bool analysis_tests_nonnull(const Analysis *analysis, ValueId comparison, ValueId *witness)

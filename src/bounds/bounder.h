@@ -1,0 +1,69 @@
+/* What the arguments for a bound share. Private to this folder. */
+#ifndef IRF_BOUNDS_BOUNDER_H
+#define IRF_BOUNDS_BOUNDER_H
+
+#include "bounds/bounds.h"
+#include "bounds/maximum.h"
+
+enum { MOST_TESTS = 10, MOST_EDGES = 8, MOST_COUNTERS = 12 };
+
+typedef struct {
+    Evolution *evolution;
+    Values *values;
+    const Function *function;
+    const LoopForest *loops;
+    Trace *trace;
+    LoopId id;
+    const Loop *loop;
+    LoopCount *count;
+
+    Point round_end; /* every round that takes a backedge comes here */
+    uint32_t test_count;
+    Condition tests[MOST_TESTS]; /* made in the loop, and true there */
+    Maximiser maximiser;
+} Bounder;
+
+/* Starts an attempt, which must end in one of the two calls below. */
+TraceMark bounder_begin(Bounder *bounder);
+/* The loop takes at most `max` backedges. Keeps that if it is news. */
+void bounder_offer(Bounder *bounder, TraceMark mark, SignedInt max, unsigned rests_on);
+
+static inline void bounder_abandon(Bounder *bounder, TraceMark mark)
+{
+    trace_discard(bounder->trace, mark);
+}
+
+/* The most that a sum of header phis and invariants can be as the loop is entered. */
+SignedInt bounder_on_entry(Bounder *bounder, const Linear *sum, SignedInt enough);
+
+/* The value that a header phi takes on every backedge; NO_VALUE if there are several. */
+ValueId bounder_next_of(const Bounder *bounder, ValueId phi);
+
+/* False for NO_VALUE. */
+static inline bool bounder_varies(const Bounder *bounder, ValueId value)
+{
+    return id_exists(value) &&
+           loop_contains(bounder->loops, bounder->id, value_at(bounder->function, value)->block);
+}
+
+static inline bool bounder_is_counter(const Bounder *bounder, ValueId value)
+{
+    const Value *phi = value_at(bounder->function, value);
+    return phi->op == OP_PHI && id_equal(phi->block, bounder->loop->header);
+}
+
+/* The header's phis, one at a time from 0; NO_VALUE after the last that we look at. */
+static inline ValueId bounder_counter(const Bounder *bounder, uint32_t index)
+{
+    ValueId id = {block_at(bounder->function, bounder->loop->header)->first + index};
+    return index < MOST_COUNTERS && value_at(bounder->function, id)->op == OP_PHI ? id : NO_VALUE;
+}
+
+void bound_by_tests(Bounder *bounder);
+void bound_by_objects(Bounder *bounder);
+void bound_by_overflow(Bounder *bounder);
+void bound_by_equality(Bounder *bounder);
+void bound_by_orbit(Bounder *bounder);
+void bound_by_state(Bounder *bounder);
+
+#endif

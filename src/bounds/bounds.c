@@ -1,0 +1,135 @@
+#include "bounds/bounder.h"
+
+TraceMark bounder_begin(Bounder *bounder)
+{
+    bounder->maximiser.used_flags = bounder->maximiser.saw_quotient = false;
+    bounder->maximiser.given = NULL;
+    return trace_open(bounder->trace);
+}
+
+void bounder_offer(Bounder *bounder, TraceMark mark, SignedInt max, unsigned rests_on)
+{
+    LoopCount *count = bounder->count;
+    max = MAX_OF(max, 0);
+    if (max >= NO_LIMIT / 2 || (count->bounded && count->max <= (Int)max)) {
+        bounder_abandon(bounder, mark);
+        return;
+    }
+    Topic bound = topic_of_loop(TOPIC_MAX_COUNT, bounder->function, bounder->loop->header);
+    trace_conclude(bounder->trace, mark, bound, (Figures){(Int)max, 0});
+    if (!count->ends) {
+        trace_cite(bounder->trace, bound);
+        trace_rule(bounder->trace, RULE_BOUND_ENDS_LOOP, NO_VALUE);
+        trace_conclude(bounder->trace, mark,
+                       topic_of_loop(TOPIC_LOOP_ENDS, bounder->function, bounder->loop->header),
+                       NO_FIGURES);
+    }
+    rests_on |= bounder->maximiser.used_flags ? RESTS_ON_UB : 0;
+    count->rests_on = (uint8_t)(rests_on | (id_exists(count->exact) ? count->rests_on : 0));
+    count->max = (Int)max;
+    count->bounded = count->ends = true;
+}
+
+SignedInt bounder_on_entry(Bounder *bounder, const Linear *sum, SignedInt enough)
+{
+    BlockId header = bounder->loop->header;
+    BlockList sources = cfg_predecessors(&bounder->values->flow->cfg, header);
+    SignedInt most = -NO_LIMIT;
+    bounder->maximiser.given = NULL;
+    for (uint32_t i = 0; !loop_contains(bounder->loops, bounder->id, sources.items[i]); i++) {
+        if (i == MOST_EDGES)
+            return NO_LIMIT;
+        Point point = point_on_edge(&bounder->maximiser, sources.items[i], header);
+        Linear start = linear_on_edge(bounder->values, sum, sources.items[i], header);
+        SignedInt found = maximum_of(&bounder->maximiser, &start, &point, enough);
+        most = MAX_OF(most, found);
+    }
+    return most;
+}
+
+ValueId bounder_next_of(const Bounder *bounder, ValueId phi)
+{
+    BlockList latches = bounder->loop->latches;
+    const Value *value = value_at(bounder->function, phi);
+    ValueId next = phi_operand_from(bounder->function, value, latches.items[0]);
+    for (uint32_t i = 1; i < latches.count && id_exists(next); i++) {
+        if (!id_equal(phi_operand_from(bounder->function, value, latches.items[i]), next))
+            return NO_VALUE;
+    }
+    return next;
+}
+
+/* The one successor by which a round can go on to a backedge; NO_BLOCK if there are several. */
+static BlockId way_on(const Bounder *bounder)
+{
+    const Loop *loop = bounder->loop;
+    if (loop->latches.count == 1)
+        return loop->header;
+    BlockList successors = block_successors(bounder->function, loop->round_end);
+    BlockId only = NO_BLOCK;
+    for (uint32_t i = 0; i < successors.count; i++) {
+        if (!loop_contains(bounder->loops, bounder->id, successors.items[i]))
+            continue;
+        if (id_exists(only) && !id_equal(only, successors.items[i]))
+            return NO_BLOCK;
+        only = successors.items[i];
+    }
+    return only;
+}
+
+static void add_test(Bounder *bounder, Condition test)
+{
+    ValueId side = test.left;
+    if (bounder->test_count < MOST_TESTS && values_width(bounder->values, side) <= WIDEST_TERM &&
+        (bounder_varies(bounder, side) || bounder_varies(bounder, test.right)))
+        bounder->tests[bounder->test_count++] = test;
+}
+
+static void gather_tests(Bounder *bounder)
+{
+    enum { MOST_LOOKED_AT = 24 };
+    BlockId last = bounder->loop->round_end, next = way_on(bounder);
+    bounder->round_end = id_exists(next) ? point_on_edge(&bounder->maximiser, last, next)
+                                         : point_before(&bounder->maximiser,
+                                                        block_terminator(bounder->function, last));
+    bounder->test_count = 0;
+    for (uint32_t i = 0; i < bounder->round_end.extra_count; i++)
+        add_test(bounder, bounder->round_end.extra[i]);
+    ConditionWalk walk = conditions_at(bounder->values, bounder->round_end.at);
+    Condition test;
+    for (unsigned i = 0;
+         i < MOST_LOOKED_AT && conditions_next(&walk, &test) && bounder_varies(bounder, test.site);
+         i++)
+        add_test(bounder, test);
+}
+
+void bounds_tighten(Evolution *evolution, LoopId loop, LoopCount *count)
+{
+    enum { TIGHT_ENOUGH = 4 };
+    Int constant;
+    if (expr_as_constant(&evolution->exprs, count->exact, &constant) ||
+        (count->bounded && count->max <= TIGHT_ENOUGH))
+        return;
+    Bounder bounder;
+    bounder.evolution = evolution;
+    bounder.values = evolution->values;
+    bounder.function = evolution->function;
+    bounder.loops = &evolution->flow->loops;
+    bounder.trace = evolution->trace;
+    bounder.id = loop;
+    bounder.loop = loop_at(bounder.loops, loop);
+    bounder.count = count;
+    maximiser_start(&bounder.maximiser, bounder.values, loop);
+
+    if (id_exists(bounder_counter(&bounder, 0)) && bounder.loop->latches.count <= MOST_EDGES) {
+        gather_tests(&bounder);
+        bound_by_orbit(&bounder);
+        bound_by_tests(&bounder);
+        bound_by_equality(&bounder);
+        bound_by_objects(&bounder);
+        if (!count->bounded)
+            bound_by_overflow(&bounder);
+    }
+    if (!count->bounded)
+        bound_by_state(&bounder);
+}

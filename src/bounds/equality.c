@@ -1,0 +1,145 @@
+/* Bounds for `counter != limit` with a constant step, from the distance between the two when the
+ * loop is entered. That is often small though both are large, as after a vectorised loop. */
+#include "bounds/bounder.h"
+#include "bounds/definition.h"
+
+/* A value that is `counter + offset`, modulo its width. */
+typedef struct {
+    ValueId counter;
+    SignedInt offset;
+} Shifted;
+
+static bool as_shifted(const Bounder *bounder, ValueId value, Shifted *shifted)
+{
+    enum { MOST_STEPS = 4 };
+    *shifted = (Shifted){value, 0};
+    unsigned width = values_width(bounder->values, value);
+    for (unsigned step = 0; step < MOST_STEPS && bounder_varies(bounder, shifted->counter);
+         step++) {
+        if (bounder_is_counter(bounder, shifted->counter)) {
+            shifted->offset = int_signed(int_truncate((Int)shifted->offset, width), width);
+            return true;
+        }
+        Congruence sum;
+        if (!congruence_of(bounder->values, shifted->counter, READ_SIGNED, &sum) ||
+            sum.sum.count != 1 || sum.sum.terms[0].factor != 1 ||
+            values_width(bounder->values, sum.sum.terms[0].value) != width)
+            return false;
+        *shifted = (Shifted){sum.sum.terms[0].value, shifted->offset + sum.sum.constant};
+    }
+    return false;
+}
+
+typedef struct {
+    const Condition *test;
+    ValueId tested, limit, next;
+    Shifted shifted;
+    SignedInt step, stride; /* the second is the size of the first */
+} Approach;
+
+static bool is_multiple(Bounder *bounder, ValueId value, Int stride)
+{
+    return !id_exists(value) ||
+           values_multiple_at(bounder->values, value,
+                              block_terminator(bounder->function, bounder->loop->entering)) %
+                   stride ==
+               0;
+}
+
+/* Only a power of two divides a number in both readings alike. */
+static bool lands_on_limit(Bounder *bounder, const Approach *approach)
+{
+    if (approach->stride == 1)
+        return true;
+    if (!id_exists(bounder->loop->entering) || !int_is_power_of_two((Int)approach->stride))
+        return false;
+    const Value *phi = value_at(bounder->function, approach->shifted.counter);
+    ValueId start = phi_operand_from(bounder->function, phi, bounder->loop->entering);
+    return id_exists(start) && approach->shifted.offset % approach->stride == 0 &&
+           is_multiple(bounder, start, (Int)approach->stride) &&
+           is_multiple(bounder, approach->limit, (Int)approach->stride);
+}
+
+static bool is_whole_test(const Function *function, const Approach *approach)
+{
+    const Value *branch = value_at(function, approach->test->site);
+    const Value *test = branch->op == OP_BR ? operand_value(function, branch, 0) : branch;
+    return test->op == OP_ICMP && id_equal(operand(function, test, 0), approach->test->left);
+}
+
+/* A counter that missed its limit would run on until it overflows, and the test would then branch
+ * on poison, unless something else stopped the loop first. */
+static bool cannot_miss(Bounder *bounder, const Approach *approach, Reading reading)
+{
+    const Loop *loop = bounder->loop;
+    Congruence sum;
+    if (loop->exit_count != 1 || loop->end != bounder->id.index + 1 || loop->has_irreducible ||
+        !id_equal(value_at(bounder->function, approach->test->site)->block, loop->exits[0].from) ||
+        (context_loop_effects(bounder->values->context, bounder->id) & (MAY_STOP | MAY_UNWIND)) ||
+        !congruence_of(bounder->values, approach->next, reading, &sum))
+        return false;
+    return is_whole_test(bounder->function, approach) &&
+           (id_equal(approach->tested, approach->next) ||
+            id_equal(approach->tested, approach->shifted.counter)) &&
+           sum.most < NO_LIMIT && (sum.least < 0) == (reading == READ_SIGNED) &&
+           id_equal(sum.sum.terms[0].value, approach->shifted.counter) &&
+           sum.sum.constant == approach->step;
+}
+
+/* If the distance is a multiple of the stride and is not negative, the test fails after that many
+ * strides, whatever wraps on the way. Counter and limit are tested, so they are not poison. */
+static bool try_reading(Bounder *bounder, const Approach *approach, Reading reading)
+{
+    int sign = approach->step > 0 ? 1 : -1;
+    Linear distance = {.constant = -sign * approach->shifted.offset}, behind = {0};
+    linear_add_value(&distance, bounder->values, approach->limit, reading, sign);
+    linear_add_value(&distance, bounder->values, approach->shifted.counter, reading, -sign);
+    linear_add(&behind, &distance, -1);
+
+    TraceMark mark = bounder_begin(bounder);
+    condition_note(bounder->values, approach->test);
+    SignedInt most = bounder_on_entry(bounder, &distance, -NO_LIMIT);
+    SignedInt max = most == NO_LIMIT ? most : floor_divide(most, approach->stride);
+    if (bounder->count->bounded && max >= (SignedInt)MIN_OF(bounder->count->max, (Int)NO_LIMIT)) {
+        bounder_abandon(bounder, mark);
+        return false;
+    }
+    TraceMark attempt = trace_open(bounder->trace);
+    if (lands_on_limit(bounder, approach) &&
+        bounder_on_entry(bounder, &behind, approach->stride - 1) < approach->stride) {
+        trace_rule(bounder->trace, RULE_BOUND_MEETS_LIMIT, approach->shifted.counter);
+        bounder_offer(bounder, mark, max, 0);
+        return true;
+    }
+    trace_discard(bounder->trace, attempt);
+    if (!cannot_miss(bounder, approach, reading)) {
+        bounder_abandon(bounder, mark);
+        return false;
+    }
+    trace_rule(bounder->trace, RULE_BOUND_CANNOT_MISS_LIMIT, approach->shifted.counter);
+    bounder_offer(bounder, mark, max, RESTS_ON_UB);
+    return true;
+}
+
+void bound_by_equality(Bounder *bounder)
+{
+    for (uint32_t i = 0; i < bounder->test_count; i++) {
+        const Condition *test = &bounder->tests[i];
+        bool is_left = bounder_varies(bounder, test->left);
+        Approach approach = {test, is_left ? test->left : test->right,
+                             .limit = is_left ? test->right : test->left};
+        if (test->predicate != ICMP_NE || bounder_varies(bounder, approach.limit) ||
+            !as_shifted(bounder, approach.tested, &approach.shifted))
+            continue;
+        approach.next = bounder_next_of(bounder, approach.shifted.counter);
+        Shifted next;
+        if (!id_exists(approach.next) || !as_shifted(bounder, approach.next, &next) ||
+            !id_equal(next.counter, approach.shifted.counter) || next.offset == 0)
+            continue;
+        approach.step = next.offset;
+        approach.stride = next.offset < 0 ? -next.offset : next.offset;
+        if (!try_reading(bounder, &approach, READ_UNSIGNED) &&
+            !value_is_pointer(bounder->function, approach.tested))
+            try_reading(bounder, &approach, READ_SIGNED);
+    }
+}

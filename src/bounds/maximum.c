@@ -1,0 +1,568 @@
+#include "bounds/maximum.h"
+
+#include "bounds/definition.h"
+#include "value/poison.h"
+
+enum {
+    STEPS_PER_QUESTION = 48,
+    DEEPEST = 20,
+    MOST_CASES = 12,
+    MOST_PHI_OPERANDS = 64,
+    CONDITIONS_TRIED = 4,
+    SIBLINGS_TRIED = 4,
+};
+
+/* The taking out of one term. */
+typedef struct {
+    Maximiser *maximiser;
+    const Linear *sum;
+    const Point *point;
+    Summand term;
+    Linear rest;
+    SignedInt least, most; /* of the term's value */
+    SignedInt best, enough;
+    TraceMark mark;
+    bool used_flags; /* before this attempt */
+} Elimination;
+
+static SignedInt search(Maximiser *maximiser, const Linear *sum, const Point *point,
+                        SignedInt enough);
+
+void maximiser_start(Maximiser *maximiser, Values *values, LoopId loop)
+{
+    memset(maximiser, 0, offsetof(Maximiser, kept));
+    maximiser->values = values;
+    maximiser->loop = loop;
+}
+
+/* ---- Points and ranges ---- */
+
+Point point_before(Maximiser *maximiser, ValueId instruction)
+{
+    return (Point){instruction, NO_BLOCK, ++maximiser->points, .unrolled = NO_BLOCK};
+}
+
+static void add_conditions(Point *point, const ConditionList *list)
+{
+    for (uint32_t i = 0; i < list->count && point->extra_count < MOST_EXTRA_CONDITIONS; i++)
+        point->extra[point->extra_count++] = list->items[i];
+}
+
+Point point_on_edge(Maximiser *maximiser, BlockId from, BlockId to)
+{
+    const Function *function = maximiser->values->function;
+    Point point = point_before(maximiser, block_terminator(function, from));
+    if (block_at(function, from)->successor_count > 1) {
+        ConditionList list;
+        conditions_of_edge(maximiser->values, from, to, &list);
+        add_conditions(&point, &list);
+        point.to = to;
+    }
+    return point;
+}
+
+static bool is_defined_at(const Values *values, ValueId value, const Point *point)
+{
+    return flow_precedes(values->function, values->flow, value, point->at);
+}
+
+/* Turns the condition so that `value` is on its left. False if it is on neither side. */
+static bool turn_towards(Condition *condition, ValueId value)
+{
+    if (id_equal(condition->right, value)) {
+        condition->right = condition->left;
+        condition->left = value;
+        condition->predicate = predicate_swapped(condition->predicate);
+    }
+    return id_equal(condition->left, value);
+}
+
+static Range find_range(Values *values, ValueId value, const Point *point)
+{
+    const Function *function = values->function;
+    if (!is_defined_at(values, value, point))
+        return values_range(values, value);
+    Range range =
+        id_exists(point->to)
+            ? values_range_on_edge(values, value, value_at(function, point->at)->block, point->to)
+            : values_range_at(values, value, point->at);
+    for (uint32_t i = 0; i < point->extra_count; i++) {
+        Condition condition = point->extra[i];
+        if (value_at(function, condition.site)->op != OP_SELECT || !turn_towards(&condition, value))
+            continue;
+        condition_note(values, &condition);
+        range = range_restrict(condition.predicate, range,
+                               id_exists(condition.right) ? values_range(values, condition.right)
+                                                          : range_constant(0, range.width));
+    }
+    return range;
+}
+
+/* A traced run asks again, so that each proof has its own citation. */
+Range maximiser_range(Maximiser *maximiser, const Point *point, ValueId value)
+{
+    uint64_t key = map_key(point->serial, value.index);
+    uint32_t slot = (value.index + 7 * point->serial) % RANGES_KEPT;
+    if (maximiser->kept_keys[slot] == key && !maximiser->values->trace)
+        return maximiser->kept[slot];
+    Range range = find_range(maximiser->values, value, point);
+    if (point->later && is_defined_at(maximiser->values, value, point->later))
+        range = range_intersect(range, maximiser_range(maximiser, point->later, value));
+    maximiser->kept_keys[slot] = key;
+    return maximiser->kept[slot] = range;
+}
+
+static bool is_sure(Values *values, const Summand *term, const Point *point)
+{
+    if (!term->may_be_poison)
+        return true;
+    for (uint32_t i = 0; i < point->extra_count; i++) {
+        if (id_equal(point->extra[i].left, term->value) ||
+            id_equal(point->extra[i].right, term->value))
+            return true;
+    }
+    return is_defined_at(values, term->value, point) &&
+           never_poison_at(values, term->value, point->at);
+}
+
+/* The most that `sign` times the sum can be, by the ranges of its terms alone. */
+static SignedInt estimate(Maximiser *maximiser, const Linear *sum, int sign, const Point *point)
+{
+    SignedInt total = sign * sum->constant;
+    for (uint32_t i = 0; i < sum->count; i++) {
+        const Summand *term = &sum->terms[i];
+        if (!is_sure(maximiser->values, term, point))
+            return NO_LIMIT;
+        Range range = maximiser_range(maximiser, point, term->value);
+        if (term->reading == READ_EITHER)
+            range = range_half(range, false);
+        if (range_is_empty(range))
+            return -NO_LIMIT;
+        int64_t factor = sign * term->factor;
+        if (term->reading == READ_SIGNED)
+            total += factor * (factor > 0 ? range.smax : range.smin);
+        else
+            total += factor * (SignedInt)(factor > 0 ? range.umax : range.umin);
+    }
+    return total;
+}
+
+/* ---- Attempts ---- */
+
+static bool is_open(const Elimination *step)
+{
+    return step->best > step->enough && step->maximiser->steps_left > 0;
+}
+
+static void begin_attempt(Elimination *step)
+{
+    step->mark = trace_open(step->maximiser->values->trace);
+    step->used_flags = step->maximiser->used_flags;
+}
+
+static void end_attempt(Elimination *step, SignedInt result)
+{
+    if (result < step->best) {
+        step->best = result;
+        return;
+    }
+    trace_discard(step->maximiser->values->trace, step->mark);
+    step->maximiser->used_flags = step->used_flags;
+}
+
+/* The maximum of the sum, given a limit on the term: `scale` times it gives way to `limit`. */
+static SignedInt with_limit(const Elimination *step, const Linear *limit, int64_t scale,
+                            const Point *point)
+{
+    Linear sum = {0};
+    linear_add(&sum, &step->rest, scale);
+    linear_add(&sum, limit, step->term.factor);
+    SignedInt result = search(step->maximiser, &sum, point, scale == 1 ? step->enough : -NO_LIMIT);
+    return result == NO_LIMIT || result == -NO_LIMIT ? result : floor_divide(result, scale);
+}
+
+static SignedInt with_value(const Elimination *step, ValueId value, SignedInt offset,
+                            const Point *point)
+{
+    Linear limit = {.constant = offset};
+    linear_add_value(&limit, step->maximiser->values, value, step->term.reading, 1);
+    return with_limit(step, &limit, 1, point);
+}
+
+/* The value lies in [least, most] and is congruent to the sum. So it is at most the sum if that is
+ * above `most - 2^width`, and at least the sum if that is below `least + 2^width`. */
+static bool cannot_wrap(const Elimination *step, const Congruence *congruence)
+{
+    Maximiser *maximiser = step->maximiser;
+    SignedInt modulus = (SignedInt)1 << values_width(maximiser->values, step->term.value);
+    int sign = step->term.factor > 0 ? -1 : 1;
+    SignedInt room = modulus - 1 + (sign < 0 ? -step->most : step->least);
+    TraceMark mark = trace_open(maximiser->values->trace);
+    if (estimate(maximiser, &congruence->sum, sign, step->point) <= room)
+        return true;
+    trace_discard(maximiser->values->trace, mark);
+    if ((sign < 0 ? -congruence->least : congruence->most) <= room) {
+        maximiser->used_flags = true;
+        return because_of(maximiser->values->trace, RULE_BOUND_NO_OVERFLOW, step->term.value, true);
+    }
+    Linear turned = {0};
+    linear_add(&turned, &congruence->sum, sign);
+    return search(maximiser, &turned, step->point, room) <= room;
+}
+
+/* True if the definition applies. It then loses nothing, and the term needs no other attempt. */
+static bool try_congruence(Elimination *step)
+{
+    for (Reading reading = READ_UNSIGNED; reading <= READ_SIGNED; reading++) {
+        Congruence congruence;
+        if (!(step->term.reading & reading))
+            continue;
+        if (!congruence_of(step->maximiser->values, step->term.value, reading, &congruence))
+            return false;
+        begin_attempt(step);
+        bool applies = cannot_wrap(step, &congruence);
+        end_attempt(step, applies ? with_limit(step, &congruence.sum, 1, step->point) : NO_LIMIT);
+        if (applies)
+            return true;
+    }
+    return false;
+}
+
+static void try_limits(Elimination *step, const Value *value)
+{
+    Maximiser *maximiser = step->maximiser;
+    Limits limits;
+    begin_attempt(step);
+    ValueId first = operand(maximiser->values->function, value, 0);
+    limits_of(maximiser->values, step->term, maximiser_range(maximiser, step->point, first),
+              &limits);
+    SignedInt result = limits.one_holds ? -NO_LIMIT : NO_LIMIT;
+    for (uint32_t i = 0; i < limits.count; i++) {
+        maximiser->saw_quotient |= limits.items[i].scale > 1;
+        SignedInt found =
+            with_limit(step, &limits.items[i].sum, limits.items[i].scale, step->point);
+        result = limits.one_holds ? MAX_OF(result, found) : MIN_OF(result, found);
+    }
+    end_attempt(step, result);
+}
+
+/* The arm that is chosen is the result, so it is not poison, and nor is the condition. */
+static void try_select(Elimination *step, const Value *select)
+{
+    Values *values = step->maximiser->values;
+    SignedInt result = -NO_LIMIT;
+    begin_attempt(step);
+    for (uint32_t arm = 1; arm <= 2 && result < step->best; arm++) {
+        ConditionList list;
+        conditions_of_test(values, operand(values->function, select, 0), arm == 1, step->term.value,
+                           &list);
+        Point point = *step->point;
+        point.serial = ++step->maximiser->points;
+        add_conditions(&point, &list);
+        SignedInt found = with_value(step, operand(values->function, select, arm), 0, &point);
+        result = MAX_OF(result, found);
+    }
+    end_attempt(step, result);
+}
+
+/* ---- Phis ---- */
+
+ValueId phi_operand_from(const Function *function, const Value *phi, BlockId from)
+{
+    for (uint32_t i = 0; i < MIN_OF(phi->operand_count, MOST_PHI_OPERANDS); i++) {
+        if (id_equal(phi_source(function, phi, i), from))
+            return operand(function, phi, i);
+    }
+    return NO_VALUE;
+}
+
+Linear linear_on_edge(const Values *values, const Linear *sum, BlockId from, BlockId block)
+{
+    Linear result = {.constant = sum->constant, .failed = sum->failed};
+    for (uint32_t i = 0; i < sum->count; i++) {
+        Summand term = sum->terms[i];
+        const Value *phi = value_at(values->function, term.value);
+        if (phi->op == OP_PHI && id_equal(phi->block, block))
+            term.value = phi_operand_from(values->function, phi, from);
+        if (!id_exists(term.value))
+            result.failed = true;
+        else if (term.may_be_poison && value_at(values->function, term.value)->op != OP_INT)
+            linear_add_term(&result, term);
+        else
+            linear_add_value(&result, values, term.value, term.reading, term.factor);
+    }
+    return result;
+}
+
+/* Control did not come by an edge on which some phi takes a constant that it is known not to be. */
+static bool is_ruled_out(const Elimination *step, BlockId from, BlockId block)
+{
+    const Function *function = step->maximiser->values->function;
+    ValueId id = {block_at(function, block)->first};
+    for (unsigned tried = 0; tried < SIBLINGS_TRIED; tried++, id.index++) {
+        const Value *phi = value_at(function, id);
+        if (phi->op != OP_PHI)
+            break;
+        ValueId incoming = phi_operand_from(function, phi, from);
+        TraceMark mark = trace_open(step->maximiser->values->trace);
+        Int bits;
+        if (id_exists(incoming) && value_as_int(function, incoming, &bits) &&
+            !range_has(maximiser_range(step->maximiser, step->point, id), bits))
+            return true;
+        trace_discard(step->maximiser->values->trace, mark);
+    }
+    return false;
+}
+
+/* The other terms are defined before the block, or are its phis too. Past an edge that retreats,
+ * what is known at later points speaks of other rounds. */
+static SignedInt on_edge(const Elimination *step, const Linear *sum, BlockId from, BlockId block)
+{
+    Maximiser *maximiser = step->maximiser;
+    if (is_ruled_out(step, from, block))
+        return -NO_LIMIT;
+    Point point = point_on_edge(maximiser, from, block);
+    if (cfg_edge_retreats(&maximiser->values->flow->cfg, from, block)) {
+        point.unrolled = block;
+    } else {
+        point.unrolled = step->point->unrolled;
+        point.later = step->point->later ? step->point->later : step->point;
+    }
+    Linear incoming = linear_on_edge(maximiser->values, sum, from, block);
+    return search(maximiser, &incoming, &point, step->enough);
+}
+
+static void try_edges(Elimination *step, BlockId block, BlockList sources)
+{
+    SignedInt result = -NO_LIMIT;
+    begin_attempt(step);
+    for (uint32_t i = 0; i < sources.count && result < step->best; i++) {
+        SignedInt found = on_edge(step, step->sum, sources.items[i], block);
+        result = MAX_OF(result, found);
+    }
+    end_attempt(step, result);
+}
+
+/* If no round raises the term, it is at most what it was when the loop was entered. */
+static void try_start_of_loop(Elimination *step, const Loop *loop)
+{
+    Maximiser *maximiser = step->maximiser;
+    Linear own = {0};
+    linear_add_term(&own, step->term);
+    /* Only in the last round is the value known to have a clear sign bit. */
+    if (own.terms[0].reading == READ_EITHER) {
+        Range range = values_range(maximiser->values, step->term.value);
+        own.terms[0].reading = range.smin >= 0 ? READ_EITHER : READ_SIGNED;
+    }
+    bool never_rises = id_exists(loop->entering);
+    begin_attempt(step);
+    for (uint32_t i = 0; never_rises && i < loop->latches.count; i++) {
+        Point point = point_on_edge(maximiser, loop->latches.items[i], loop->header);
+        point.unrolled = loop->header;
+        Linear rise = linear_on_edge(maximiser->values, &own, loop->latches.items[i], loop->header);
+        Summand before = own.terms[0];
+        linear_add_term(&rise, (Summand){before.value, before.reading, true, -before.factor});
+        never_rises = search(maximiser, &rise, &point, 0) <= 0;
+    }
+    SignedInt result = NO_LIMIT;
+    if (never_rises) {
+        trace_rule(maximiser->values->trace, RULE_BOUND_ONE_WAY, step->term.value);
+        Linear sum = linear_on_edge(maximiser->values, &own, loop->entering, loop->header);
+        linear_add(&sum, &step->rest, 1);
+        result = search(maximiser, &sum, step->point, step->enough);
+    }
+    end_attempt(step, result);
+}
+
+static void try_phi(Elimination *step, const Value *phi)
+{
+    const Flow *flow = step->maximiser->values->flow;
+    BlockList sources = cfg_predecessors(&flow->cfg, phi->block);
+    if (sources.count > MOST_CASES || sources.count == 0)
+        return;
+    if (!cfg_edge_retreats(&flow->cfg, sources.items[sources.count - 1], phi->block)) {
+        try_edges(step, phi->block, sources);
+        return;
+    }
+    LoopId loop = loop_headed_by(&flow->loops, phi->block);
+    if (!id_exists(loop) || id_equal(loop, step->maximiser->loop) || step->rest.count == 0 ||
+        id_equal(step->point->unrolled, phi->block))
+        return;
+    if (step->maximiser->given && !loop_encloses(&flow->loops, step->maximiser->loop, loop))
+        return; /* its earlier rounds hold other rounds of our loop, of which nothing is given */
+    try_start_of_loop(step, loop_at(&flow->loops, loop));
+    if (is_open(step) && !flow->loops.has_irreducible)
+        try_edges(step, phi->block, sources);
+}
+
+/* ---- Conditions ---- */
+
+static const Summand *term_of(const Linear *sum, ValueId value)
+{
+    for (uint32_t i = 0; i < sum->count; i++) {
+        if (id_equal(sum->terms[i].value, value))
+            return &sum->terms[i];
+    }
+    return NULL;
+}
+
+/* If `x - y` is at most 0 and is not 0, it is at most -1. */
+static void try_inequality(Elimination *step, const Condition *condition)
+{
+    const Summand *other = step->rest.count == 1 ? term_of(&step->rest, condition->right) : NULL;
+    if (other && other->factor == -step->term.factor && step->best == step->rest.constant) {
+        condition_note(step->maximiser->values, condition);
+        step->best -= other->factor < 0 ? -other->factor : other->factor;
+    }
+}
+
+/* The other side must be defined earlier, or the search would go in circles. */
+static void try_condition(Elimination *step, const Condition *condition)
+{
+    Values *values = step->maximiser->values;
+    if (!id_exists(condition->right) ||
+        value_at(values->function, condition->right)->op == OP_INT ||
+        !flow_precedes(values->function, values->flow, condition->right, step->point->at) ||
+        definition_order(values, condition->right) >= definition_order(values, step->term.value))
+        return;
+    if (condition->predicate == ICMP_NE) {
+        try_inequality(step, condition);
+        return;
+    }
+    bool upper = step->term.factor > 0;
+    Reading reading = reading_of(condition->predicate);
+    if (condition->predicate == ICMP_EQ ||
+        (condition->same_sign && !(step->term.reading & reading)))
+        reading = step->term.reading;
+    if ((condition->predicate & (upper ? IF_GREATER : IF_LESS)) ||
+        !(step->term.reading & reading) ||
+        (step->rest.count && !term_of(&step->rest, condition->right) &&
+         step->maximiser->steps_left < STEPS_PER_QUESTION / 2))
+        return;
+    begin_attempt(step);
+    condition_note(values, condition);
+    Linear limit = {.constant = condition->predicate & IF_EQUAL ? 0 : upper ? -1 : 1};
+    linear_add_value(&limit, values, condition->right, reading, 1);
+    end_attempt(step, with_limit(step, &limit, 1, step->point));
+}
+
+static void try_conditions(Elimination *step, const Point *point)
+{
+    Values *values = step->maximiser->values;
+    if (!is_defined_at(values, step->term.value, point))
+        return;
+    for (uint32_t i = 0; i < point->extra_count && is_open(step); i++) {
+        Condition condition = point->extra[i];
+        if (turn_towards(&condition, step->term.value))
+            try_condition(step, &condition);
+    }
+    ConditionWalk walk = conditions_about(values, step->term.value, point->at);
+    Condition condition;
+    for (unsigned i = 0;
+         i < CONDITIONS_TRIED && is_open(step) && conditions_next(&walk, &condition); i++)
+        try_condition(step, &condition);
+}
+
+/* With `given = g * x + others >= 0`, `-g * x` is at most `others`. */
+static void try_given(Elimination *step)
+{
+    Linear others = *step->maximiser->given;
+    Summand own = linear_take(&others, linear_latest(&others, step->maximiser->values));
+    if (!id_equal(own.value, step->term.value) || !(own.reading & step->term.reading) ||
+        (own.factor > 0) == (step->term.factor > 0) || term_of(&others, own.value))
+        return;
+    Linear limit = {0};
+    linear_add(&limit, &others, own.factor > 0 ? -1 : 1);
+    begin_attempt(step);
+    end_attempt(step,
+                with_limit(step, &limit, own.factor > 0 ? own.factor : -own.factor, step->point));
+}
+
+/* ---- The search ---- */
+
+/* Takes the latest value out of the sum, with both of its readings if they are the same number.
+ * False if there is no need to go on. */
+static bool take_latest(Elimination *step)
+{
+    Maximiser *maximiser = step->maximiser;
+    step->rest = *step->sum;
+    step->term = linear_take(&step->rest, linear_latest(&step->rest, maximiser->values));
+    if (!is_sure(maximiser->values, &step->term, step->point))
+        return false;
+    step->term.may_be_poison = false;
+    Range range = maximiser_range(maximiser, step->point, step->term.value);
+    if (step->term.reading == READ_EITHER || range.smin >= 0) {
+        range = range_half(range, false);
+        step->term.reading = READ_EITHER;
+    }
+    if (range_is_empty(range)) {
+        step->best = -NO_LIMIT;
+        return false;
+    }
+    step->least = step->term.reading == READ_SIGNED ? range.smin : (SignedInt)range.umin;
+    step->most = step->term.reading == READ_SIGNED ? range.smax : (SignedInt)range.umax;
+    if (!term_of(&step->rest, step->term.value))
+        return true;
+    if (step->term.reading == READ_EITHER) {
+        linear_add_term(&step->rest, step->term);
+        step->best = search(maximiser, &step->rest, step->point, step->enough);
+    } else {
+        step->best = estimate(maximiser, step->sum, 1, step->point);
+    }
+    return false;
+}
+
+static void eliminate(Elimination *step)
+{
+    Maximiser *maximiser = step->maximiser;
+    const Function *function = maximiser->values->function;
+    const Value *value = value_at(function, step->term.value);
+    bool is_defined = try_congruence(step);
+    if (!is_defined && has_limits(function, value))
+        try_limits(step, value);
+    else if (value->op == OP_SELECT && id_equal(operand_value(function, value, 0)->type, TYPE_I(1)))
+        try_select(step, value);
+    else if (value->op == OP_PHI)
+        try_phi(step, value);
+    if (maximiser->given && maximiser->given->count && is_open(step))
+        try_given(step);
+
+    if (step->best > step->enough) {
+        SignedInt extreme = step->term.factor > 0 ? step->most : step->least;
+        begin_attempt(step);
+        end_attempt(step, is_defined
+                              ? estimate(maximiser, step->sum, 1, step->point)
+                              : with_limit(step, &(Linear){.constant = extreme}, 1, step->point));
+    }
+    if (step->rest.count && is_open(step))
+        try_conditions(step, step->point);
+    if (step->rest.count && step->point->later && is_open(step))
+        try_conditions(step, step->point->later);
+}
+
+static SignedInt search(Maximiser *maximiser, const Linear *sum, const Point *point,
+                        SignedInt enough)
+{
+    if (sum->failed || sum->count == 0)
+        return sum->failed ? NO_LIMIT : sum->constant;
+    if (maximiser->steps_left <= 0 || maximiser->depth == DEEPEST)
+        return estimate(maximiser, sum, 1, point);
+    maximiser->steps_left--;
+    maximiser->depth++;
+    Elimination step;
+    step.maximiser = maximiser;
+    step.sum = sum;
+    step.point = point;
+    step.best = NO_LIMIT;
+    step.enough = enough;
+    if (take_latest(&step))
+        eliminate(&step);
+    maximiser->depth--;
+    return step.best;
+}
+
+SignedInt maximum_of(Maximiser *maximiser, const Linear *sum, const Point *point, SignedInt enough)
+{
+    maximiser->steps_left = STEPS_PER_QUESTION;
+    return search(maximiser, sum, point, enough);
+}

@@ -1,0 +1,226 @@
+#include "bounds/ranking.h"
+
+#include "bounds/definition.h"
+#include "value/poison.h"
+
+enum { MOST_GUESS_STEPS = 16, MOST_HALVINGS = 140 };
+
+/* The operand that most likely carries a counter through this instruction, or NO_VALUE. */
+static ValueId likely_source(const Bounder *bounder, const Value *value)
+{
+    const Function *function = bounder->function;
+    LoopId inner = loop_headed_by(bounder->loops, value->block);
+    if (value->op == OP_PHI && id_exists(inner))
+        return phi_operand_from(function, value, loop_at(bounder->loops, inner)->entering);
+    Intrinsic intrinsic = value_intrinsic(function, value);
+    bool is_extreme = intrinsic >= INTRINSIC_SMAX && intrinsic <= INTRINSIC_UMIN;
+    if (value->op != OP_PHI && value->op != OP_SELECT && !is_extreme)
+        return NO_VALUE;
+    for (uint32_t i = value->op == OP_SELECT; i < MIN_OF(value->operand_count, MOST_EDGES); i++) {
+        const Value *source = operand_value(function, value, i);
+        if (bounder_varies(bounder, operand(function, value, i)) && source->op != OP_LOAD &&
+            (!op_is_call(source->op) || value_intrinsic(function, source)))
+            return operand(function, value, i);
+    }
+    return NO_VALUE;
+}
+
+bool rank_guess(const Bounder *bounder, const Linear *slack, Linear *rank)
+{
+    *rank = *slack;
+    for (unsigned step = 0; step < MOST_GUESS_STEPS && rank->count && !rank->failed; step++) {
+        uint32_t latest = linear_latest(rank, bounder->values);
+        ValueId id = rank->terms[latest].value;
+        rank->constant = 0;
+        if (!bounder_varies(bounder, id) || bounder_is_counter(bounder, id))
+            return bounder_is_counter(bounder, id);
+        Summand term = linear_take(rank, latest);
+        Congruence congruence;
+        if (congruence_of(bounder->values, id,
+                          term.reading == READ_SIGNED ? READ_SIGNED : READ_UNSIGNED, &congruence))
+            linear_add(rank, &congruence.sum, term.factor);
+        else
+            linear_add_value(rank, bounder->values,
+                             likely_source(bounder, value_at(bounder->function, id)), term.reading,
+                             term.factor);
+        /* A sign bit that is clear in a round that goes on need not be so in the last one. */
+        for (uint32_t i = 0; i < rank->count; i++) {
+            if (rank->terms[i].reading == READ_EITHER)
+                rank->terms[i].reading = READ_SIGNED;
+        }
+    }
+    return false;
+}
+
+/* The most that `factor * next rank - rank` can be. */
+static SignedInt most_change(Bounder *bounder, const Linear *rank, int64_t factor,
+                             SignedInt useless)
+{
+    const Loop *loop = bounder->loop;
+    SignedInt most = -NO_LIMIT;
+    for (uint32_t i = 0; i < loop->latches.count && most < useless; i++) {
+        BlockId latch = loop->latches.items[i];
+        Linear next = linear_on_edge(bounder->values, rank, latch, loop->header), change = {0};
+        linear_add(&change, &next, factor);
+        linear_add(&change, rank, -1);
+        Point point = loop->latches.count == 1
+                          ? bounder->round_end
+                          : point_on_edge(&bounder->maximiser, latch, loop->header);
+        SignedInt found = maximum_of(&bounder->maximiser, &change, &point, -NO_LIMIT);
+        most = MAX_OF(most, found);
+    }
+    return most;
+}
+
+/* From one round to the next, the height of a rank above its floor falls by at least `fall`, and
+ * becomes at most half of itself plus `after_halving`. */
+typedef struct {
+    SignedInt fall, after_halving;
+} Descent;
+
+/* Holds between any two rounds in both of which the height is known not to be negative. */
+static bool descends(Bounder *bounder, const Linear *height, Descent *descent)
+{
+    Maximiser *maximiser = &bounder->maximiser;
+    maximiser->given = height;
+    maximiser->saw_quotient = false;
+    descent->fall = -most_change(bounder, height, 1, 0);
+    descent->after_halving =
+        maximiser->saw_quotient ? most_change(bounder, height, 2, NO_LIMIT) : NO_LIMIT;
+    maximiser->given = NULL;
+    return descent->fall > 0;
+}
+
+/* How many such rounds there can be in a row, from this height on. */
+static SignedInt rounds_from(Bounder *bounder, SignedInt height, Descent descent, ValueId counter)
+{
+    if (height == NO_LIMIT || height < 0)
+        return height < 0 ? 0 : NO_LIMIT;
+    SignedInt steady = height / descent.fall + 1, halving = 0;
+    for (; descent.after_halving < NO_LIMIT && height >= 0 && halving < MOST_HALVINGS; halving++)
+        height = MIN_OF(floor_divide(height + descent.after_halving, 2), height - descent.fall);
+    bool halves = height < 0 && halving < steady;
+    trace_rule(bounder->trace, halves ? RULE_BOUND_RANK_HALVES : RULE_BOUND_RANK_FALLS, counter);
+    return halves ? halving : steady;
+}
+
+static TraceMark begin_with(Bounder *bounder, const Slack *slack)
+{
+    TraceMark mark = bounder_begin(bounder);
+    if (slack->test)
+        condition_note(bounder->values, slack->test);
+    trace_rule(bounder->trace, slack->rule, slack->site);
+    return mark;
+}
+
+/* Adds to `height` the least constant that is known to keep it from being negative, given that it
+ * is `measure` at the point of the slack. That also shows that no term of `measure` is poison. */
+static bool find_floor(Bounder *bounder, const Slack *slack, const Linear *measure, Linear *height)
+{
+    Linear gap = slack->sum;
+    linear_add_constant(&gap, -measure->constant);
+    for (uint32_t i = 0; i < measure->count; i++) {
+        Summand term = measure->terms[i];
+        linear_add_term(&gap, (Summand){term.value, term.reading, true, -term.factor});
+    }
+    SignedInt most = maximum_of(&bounder->maximiser, &gap, slack->point, -NO_LIMIT);
+    linear_add_constant(height, most);
+    return !measure->failed && !height->failed;
+}
+
+static ValueId counter_of(const Bounder *bounder, const Linear *rank)
+{
+    return rank->terms[linear_latest(rank, bounder->values)].value;
+}
+
+/* The height is not negative in each round that takes a backedge. */
+bool rank_try(Bounder *bounder, const Slack *slack, const Linear *rank)
+{
+    TraceMark mark = begin_with(bounder, slack);
+    Linear height = *rank;
+    Descent descent;
+    if (!find_floor(bounder, slack, rank, &height) || !descends(bounder, &height, &descent)) {
+        bounder_abandon(bounder, mark);
+        return false;
+    }
+    SignedInt start = bounder_on_entry(bounder, &height, -NO_LIMIT);
+    if (slack->opposite) {
+        Linear both = height;
+        linear_add(&both, slack->opposite, 1);
+        SignedInt most = maximum_of(&bounder->maximiser, &both, slack->point, -NO_LIMIT);
+        start = MIN_OF(start, most);
+    }
+    bounder_offer(bounder, mark, rounds_from(bounder, start, descent, counter_of(bounder, rank)),
+                  slack->rests_on);
+    return true;
+}
+
+static ValueId counter_taking(const Bounder *bounder, ValueId next)
+{
+    ValueId phi;
+    for (uint32_t i = 0; id_exists(phi = bounder_counter(bounder, i)); i++) {
+        if (id_equal(bounder_next_of(bounder, phi), next))
+            break;
+    }
+    return phi;
+}
+
+/* A rank whose next value is the slack, but for terms that vary in other ways. */
+static bool guess_ahead(const Bounder *bounder, const Linear *slack, Linear *rank)
+{
+    *rank = (Linear){0};
+    bool has_counter = false;
+    for (uint32_t i = 0; i < slack->count; i++) {
+        Summand term = slack->terms[i];
+        if (bounder_varies(bounder, term.value)) {
+            term.value = counter_taking(bounder, term.value);
+            has_counter |= id_exists(term.value);
+        }
+        if (id_exists(term.value))
+            linear_add_term(rank, term);
+    }
+    return has_counter && rank->count;
+}
+
+static bool starts_above_floor(Bounder *bounder, const Linear *height)
+{
+    BlockId from = bounder->loop->entering;
+    if (!id_exists(from))
+        return false;
+    for (uint32_t i = 0; i < height->count; i++) {
+        if (!bounder_is_counter(bounder, height->terms[i].value))
+            continue;
+        const Value *phi = value_at(bounder->function, height->terms[i].value);
+        ValueId start = phi_operand_from(bounder->function, phi, from);
+        if (!id_exists(start) || op_is_terminator(value_at(bounder->function, start)->op) ||
+            !never_poison_at(bounder->values, start, block_terminator(bounder->function, from)))
+            return false;
+    }
+    Linear depth = {0};
+    linear_add(&depth, height, -1);
+    return bounder_on_entry(bounder, &depth, 0) <= 0;
+}
+
+/* The height is not negative in each round that a backedge starts, and perhaps in the first. */
+bool rank_try_ahead(Bounder *bounder, const Slack *slack)
+{
+    Linear height;
+    if (!guess_ahead(bounder, &slack->sum, &height))
+        return false;
+    TraceMark mark = begin_with(bounder, slack);
+    const Loop *loop = bounder->loop;
+    Linear next = linear_on_edge(bounder->values, &height, loop->latches.items[0], loop->header);
+    Descent descent;
+    if (!find_floor(bounder, slack, &next, &height) || !descends(bounder, &height, &descent)) {
+        bounder_abandon(bounder, mark);
+        return false;
+    }
+    bool counts_first = starts_above_floor(bounder, &height);
+    linear_add_constant(&next, height.constant);
+    SignedInt start = counts_first
+                          ? bounder_on_entry(bounder, &height, -NO_LIMIT)
+                          : maximum_of(&bounder->maximiser, &next, slack->point, -NO_LIMIT);
+    SignedInt rounds = rounds_from(bounder, start, descent, counter_of(bounder, &height));
+    bounder_offer(bounder, mark, rounds - counts_first, slack->rests_on);
+    return true;
+}

@@ -1,0 +1,208 @@
+/* Where slacks come from: a test, an access to an object of known size, or the end of a type. */
+#include "bounds/ranking.h"
+#include "effects/object.h"
+#include "value/poison.h"
+
+enum { MOST_BLOCKS = 24, MOST_INSTRUCTIONS = 256, MOST_ADDRESSES = 16, MOST_TRIED = 6 };
+
+/* A test that stands on one side of a short circuit may be on values that do not dominate the end
+ * of the round. They were computed in this round all the same. */
+static Point point_of_test(Bounder *bounder, const Condition *test)
+{
+    const Values *values = bounder->values;
+    ValueId last = test->left;
+    if (id_exists(test->right) &&
+        definition_order(values, test->right) > definition_order(values, last))
+        last = test->right;
+    if (flow_precedes(bounder->function, values->flow, last, bounder->round_end.at))
+        return bounder->round_end;
+    return point_before(
+        &bounder->maximiser,
+        block_terminator(bounder->function, value_at(bounder->function, last)->block));
+}
+
+static bool is_zero(const Function *function, ValueId value)
+{
+    Int bits;
+    return !id_exists(value) || value_at(function, value)->op == OP_NULL ||
+           (value_as_int(function, value, &bits) && bits == 0);
+}
+
+static void try_test(Bounder *bounder, const Condition *test, Predicate predicate)
+{
+    Slack slack = {.sum.constant = predicate & IF_EQUAL ? 0 : -1,
+                   .rule = RULE_BOUND_TEST_CONFINES,
+                   .site = test->site,
+                   .test = test};
+    int sign = predicate & IF_GREATER ? 1 : -1;
+    linear_add_value(&slack.sum, bounder->values, test->left, reading_of(predicate), sign);
+    linear_add_value(&slack.sum, bounder->values, test->right, reading_of(predicate), -sign);
+    Point point = point_of_test(bounder, test);
+    slack.point = &point;
+    Linear rank;
+    if (!rank_guess(bounder, &slack.sum, &rank) || !rank_try(bounder, &slack, &rank) ||
+        bounder->maximiser.saw_quotient)
+        rank_try_ahead(bounder, &slack);
+}
+
+void bound_by_tests(Bounder *bounder)
+{
+    for (uint32_t i = 0; i < bounder->test_count; i++) {
+        const Condition *test = &bounder->tests[i];
+        if (!predicate_is_equality(test->predicate))
+            try_test(bounder, test, test->predicate);
+        else if (test->predicate == ICMP_NE && is_zero(bounder->function, test->right) &&
+                 !id_exists(bounder->count->exact))
+            try_test(bounder, test, ICMP_UGT);
+    }
+}
+
+typedef struct {
+    uint32_t count;
+    const Value *items[MOST_ADDRESSES];
+} Accesses;
+
+/* Those that run in each round that takes a backedge, at an address that varies. A volatile access
+ * may reach outside every object. */
+static void find_accesses(const Bounder *bounder, Accesses *accesses)
+{
+    const Function *function = bounder->function;
+    accesses->count = 0;
+    uint32_t steps = 0;
+    BlockId id = bounder->loop->round_end;
+    for (unsigned b = 0; b < MOST_BLOCKS && loop_contains(bounder->loops, bounder->id, id); b++) {
+        const Block *block = block_at(function, id);
+        for (uint32_t at = block->first; at < block->end && steps < MOST_INSTRUCTIONS;
+             at++, steps++) {
+            const Value *access = &function->values[at];
+            if (accesses->count < MOST_ADDRESSES && !(access->flags & FLAG_VOLATILE) &&
+                bounder_varies(bounder, access_address(function, access)) &&
+                function_type_at(function, access_type(function, access))->size > 0)
+                accesses->items[accesses->count++] = access;
+        }
+        id = dom_parent(&bounder->values->flow->dom, id);
+    }
+}
+
+/* The ranks that have been tried, so that like ones are not. */
+typedef struct {
+    uint32_t count;
+    struct {
+        ValueId counter, object;
+        int64_t factor;
+        uint8_t reading;
+    } items[MOST_TRIED];
+} Tried;
+
+static bool is_untried(const Bounder *bounder, Tried *tried, const Linear *rank, ValueId object)
+{
+    Summand term = rank->terms[linear_latest(rank, bounder->values)];
+    int64_t factor = id_exists(object) ? term.factor : term.factor > 0;
+    for (uint32_t i = 0; i < tried->count; i++) {
+        if (id_equal(tried->items[i].counter, term.value) && tried->items[i].factor == factor &&
+            tried->items[i].reading == term.reading && id_equal(tried->items[i].object, object))
+            return false;
+    }
+    if (tried->count == MOST_TRIED)
+        return false;
+    tried->items[tried->count].counter = term.value;
+    tried->items[tried->count].object = object;
+    tried->items[tried->count].factor = factor;
+    tried->items[tried->count++].reading = term.reading;
+    return true;
+}
+
+/* An access through a pointer that is based on an object lies within that object, or is undefined.
+ * So the address is no lower than the object's, and leaves room for the access before its end. */
+static void try_object(Bounder *bounder, const Value *access, Tried *tried)
+{
+    const Function *function = bounder->function;
+    ValueId address = access_address(function, access), object = object_of(function, address);
+    uint64_t size;
+    if (!id_exists(object) || bounder_varies(bounder, object) ||
+        !object_size(bounder->values->effects, object, &size))
+        return;
+    Linear sides[2] = {{0}};
+    linear_add_value(&sides[1], bounder->values, address, READ_UNSIGNED, 1);
+    linear_add_value(&sides[1], bounder->values, object, READ_UNSIGNED, -1);
+    linear_add(&sides[0], &sides[1], -1);
+    linear_add_constant(&sides[0],
+                        (SignedInt)size -
+                            function_type_at(function, access_type(function, access))->size);
+    for (unsigned side = 0; side < 2; side++) {
+        Slack slack = {sides[side],
+                       &sides[!side],
+                       &bounder->round_end,
+                       RULE_BOUND_OBJECT_CONFINES,
+                       value_id(function, access),
+                       .rests_on = RESTS_ON_UB};
+        Linear rank;
+        if (!rank_guess(bounder, &slack.sum, &rank) || !is_untried(bounder, tried, &rank, object) ||
+            rank_try(bounder, &slack, &rank))
+            return;
+    }
+}
+
+void bound_by_objects(Bounder *bounder)
+{
+    Accesses accesses;
+    Tried tried = {0};
+    find_accesses(bounder, &accesses);
+    for (uint32_t i = 0; i < accesses.count; i++)
+        try_object(bounder, accesses.items[i], &tried);
+}
+
+/* A value that is not poison lies within its type. */
+static void try_type(Bounder *bounder, ValueId value, const Point *point, Tried *tried)
+{
+    unsigned width = bounder_varies(bounder, value) ? values_width(bounder->values, value) : 0;
+    unsigned ways = value_is_pointer(bounder->function, width ? value : point->at) ? 2 : 4;
+    for (unsigned way = 0; width && width <= WIDEST_TERM && way < ways && !bounder->count->bounded;
+         way++) {
+        bool is_signed = way & 2, rises = !(way & 1);
+        Slack slack = {.point = point, .rule = RULE_BOUND_TYPE_CONFINES, .site = value};
+        slack.sum.constant = (SignedInt)(rises       ? int_mask(width - is_signed)
+                                         : is_signed ? int_sign_bit(width)
+                                                     : 0);
+        linear_add_value(&slack.sum, bounder->values, value,
+                         is_signed ? READ_SIGNED : READ_UNSIGNED, rises ? -1 : 1);
+        Linear rank;
+        if (!rank_guess(bounder, &slack.sum, &rank))
+            return;
+        if (is_untried(bounder, tried, &rank, NO_VALUE))
+            rank_try(bounder, &slack, &rank);
+    }
+}
+
+static void try_if_never_poison(Bounder *bounder, ValueId value, Tried *tried)
+{
+    TraceMark mark = trace_open(bounder->trace);
+    bool is_sure =
+        !bounder->count->bounded && bounder_varies(bounder, value) &&
+        flow_precedes(bounder->function, bounder->values->flow, value, bounder->round_end.at) &&
+        never_poison_at(bounder->values, value, bounder->round_end.at);
+    trace_discard(bounder->trace, mark);
+    if (is_sure)
+        try_type(bounder, value, &bounder->round_end, tried);
+}
+
+/* What is tested or used as an address is not poison, so a counter behind it has not overflowed. */
+void bound_by_overflow(Bounder *bounder)
+{
+    Tried tried = {0};
+    for (uint32_t i = 0; i < bounder->test_count; i++) {
+        Point point = point_of_test(bounder, &bounder->tests[i]);
+        try_type(bounder, bounder->tests[i].left, &point, &tried);
+        try_type(bounder, bounder->tests[i].right, &point, &tried);
+    }
+    Accesses accesses;
+    find_accesses(bounder, &accesses);
+    for (uint32_t i = 0; i < accesses.count; i++)
+        try_type(bounder, access_address(bounder->function, accesses.items[i]), &bounder->round_end,
+                 &tried);
+    ValueId phi;
+    for (uint32_t i = 0; id_exists(phi = bounder_counter(bounder, i)); i++) {
+        try_if_never_poison(bounder, phi, &tried);
+        try_if_never_poison(bounder, bounder_next_of(bounder, phi), &tried);
+    }
+}
