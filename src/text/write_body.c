@@ -130,15 +130,20 @@ static void put_operation(const Surgery *s, Buffer *out, const NewInstruction *i
 }
 
 /* New lines go before the instruction's line, if nothing else comes first on it. */
+/* The start of the line, if only blanks stand before `start` on it; otherwise `start`. */
+static const char *with_indentation(const char *start)
+{
+    const char *line = start;
+    while (line[-1] == ' ' || line[-1] == '\t')
+        line--;
+    return line[-1] == '\n' ? line : start;
+}
+
 static void insert_before(const Surgery *s, uint32_t index)
 {
     Writer *w = s->writer;
     const Edit *edit = &s->edits->items[index];
-    const char *start = instruction_start(w, edit->at), *line = start;
-    while (line[-1] == ' ' || line[-1] == '\t')
-        line--;
-    if (line[-1] != '\n')
-        line = start;
+    const char *start = instruction_start(w, edit->at), *line = with_indentation(start);
     Buffer *out = patch(w, line, line);
     if (edit->kind == EDIT_TEXT) {
         put_lines(w, out, edit->text);
@@ -168,9 +173,15 @@ static Buffer *patch_operation(const Surgery *s, ValueId instruction)
 /* Where its number must stay, a phi stays with it, unused, and anything else becomes a no-op. */
 static void remove_instruction(const Surgery *s, ValueId instruction)
 {
-    const char *end = end_of(s, instruction);
+    /* The indentation of the next line stays: something may be inserted before it. */
+    const char *start = instruction_start(s->writer, instruction), *end = end_of(s, instruction);
+    end += strspn(end, " \t\r");
+    if (*end == '\n' && with_indentation(start)[-1] == '\n') {
+        start = with_indentation(start);
+        end++;
+    }
     if (!s->keeps_numbers || !is_numbered(s->function->origins[instruction.index].name))
-        patch(s->writer, instruction_start(s->writer, instruction), end + strspn(end, " \t\r\n"));
+        patch(s->writer, start, end);
     else if (value_at(s->function, instruction)->op != OP_PHI)
         put(patch_operation(s, instruction), "add i1 false, false");
 }

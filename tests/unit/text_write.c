@@ -193,7 +193,7 @@ static void removal_leaves_a_gap(Crew *crew)
     remove_chain(&editor);
     assert_written(&editor, "%3 = type { i8 }\n"
                             "define i8 @f(i8 %0) {\n"
-                            "  #dbg_value(!DIArgList(i8 %0, i8 %5), !0, !DIExpression(), !0)\n"
+                            "    #dbg_value(!DIArgList(i8 %0, i8 %5), !0, !DIExpression(), !0)\n"
                             "  br label %4\n"
                             "4:\n"
                             "  %5 = add i8 %0, %0\n"
@@ -207,7 +207,7 @@ static void removal_renumbers_for_old_releases(Crew *crew)
     remove_chain(&editor);
     assert_written(&editor, "%3 = type { i8 }\n"
                             "define i8 @f(i8 %0) {\n"
-                            "  #dbg_value(!DIArgList(i8 %0, i8 %3), !0, !DIExpression(), !0)\n"
+                            "    #dbg_value(!DIArgList(i8 %0, i8 %3), !0, !DIExpression(), !0)\n"
                             "  br label %2\n"
                             "2:\n"
                             "  %3 = add i8 %0, %0\n"

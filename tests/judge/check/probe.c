@@ -24,17 +24,6 @@ static void witnesses(const Moment *moment, Datum datum, unsigned width, uint64_
     bits[1] = datum.state == UNDEF ? low_bits(~moment->filler, width) : datum.bits ^ datum.spread;
 }
 
-static bool order_holds(const Probe *probe, const Moment *moment, Datum a, Datum b)
-{
-    uint64_t left[2], right[2];
-    witnesses(moment, a, probe->width, left);
-    witnesses(moment, b, probe->width, right);
-    for (unsigned i = 0; i < 4; i++)
-        if (!compares(probe->predicate, left[i / 2], right[i % 2], probe->width))
-            return false;
-    return true;
-}
-
 static bool flag_holds(const Probe *probe, const Machine *machine, const Frame *frame)
 {
     const Value *value = value_at(frame->function, probe->subject);
@@ -65,11 +54,15 @@ bool probe_holds(const Probe *probe, const Machine *machine, Moment *moment)
     case PROBE_NONZERO:
         witnesses(moment, datum, probe->width, bits);
         return bits_hold(probe, bits[0]) && (bits[0] == bits[1] || bits_hold(probe, bits[1]));
+    /* A relation needs to hold only for some choice of undef, since a fold may make that choice.
+     * A flag that is written into the module must hold for every choice. */
     case PROBE_ORDER:
-        return other->state == POISON || order_holds(probe, moment, datum, *other);
+        return datum.state || other->state ||
+               compares(probe->predicate, datum.bits, other->bits, probe->width);
     case PROBE_NO_WRAP:
+        return datum.state || other->state || flag_holds(probe, machine, moment->frame);
     case PROBE_FLAG:
-        return other->state == POISON || flag_holds(probe, machine, moment->frame);
+        return flag_holds(probe, machine, moment->frame);
     case PROBE_NOT_UNDEF:
         return !datum_is_ill_defined(datum);
     case PROBE_EQUALS:

@@ -3,10 +3,13 @@
 #include "check/refinement.h"
 #include "ir/name.h"
 #include "padded.h"
+#include "rewrite/instrument.h"
 #include "rewrite/rewrite.h"
 
 /* A function with few inputs runs each of them again, in other worlds. */
 enum { FEWEST_RUNS = 32, SAMPLED_INPUTS = 64 };
+/* One module in this many is also instrumented; that output is slow to run. */
+enum { INSTRUMENTED_SHARE = 8 };
 
 static void put_input(Buffer *out, const Machine *machine, Ending ending)
 {
@@ -42,6 +45,9 @@ static void try_input(Court *court, const Input *input)
             check_refinement(source, &court->analysed, "body_promote", verdict);
     }
     compare_with(court, source, &court->optimised, input, "optimize");
+    /* Its counters keep the states of an endless run from repeating. */
+    if (ending != ENDLESS)
+        compare_with(court, source, &court->instrumented, input, "instrument");
     const Watch *watch = court->watches[input->function.index];
     if (!verdict->kind && ending == UNDEFINED && watch->has_unconditional_bound)
         witness_run(&court->forgiving_witness, input, verdict);
@@ -104,18 +110,17 @@ static void try_function(Court *court, const Function *function, uint64_t seed)
     }
 }
 
-static void load_optimised(Court *court)
+static void load_rewritten(Court *court, Edits edits, Program *program, Machine *machine)
 {
     Arena *keep = &court->crew->workers->keep;
-    Edits edits = rewrite_module(court->solution, REWRITES_OF_OPTIMIZE, court->crew);
     Buffer out = {.arena = keep};
     program_write(&court->program, &edits, &out, court->crew);
-    court->rewritten = (Program){0};
-    program_load(&court->rewritten, padded(&out), (LoadOptions){NEWEST_RELEASE}, court->crew);
-    machine_load(&court->optimised, &court->rewritten.module, NULL, keep);
+    *program = (Program){0};
+    program_load(program, padded(&out), (LoadOptions){NEWEST_RELEASE}, court->crew);
+    machine_load(machine, &program->module, NULL, keep);
 }
 
-static void load_machines(Court *court)
+static void load_machines(Court *court, uint64_t seed)
 {
     const Module *module = &court->program.module;
     Arena *keep = &court->crew->workers->keep;
@@ -131,7 +136,12 @@ static void load_machines(Court *court)
     machine_load(&court->forgiving, module, bodies, keep);
     if (court->is_promoted)
         machine_load(&court->original, module, NULL, keep);
-    load_optimised(court);
+    load_rewritten(court, rewrite_module(court->solution, REWRITES_OF_OPTIMIZE, court->crew),
+                   &court->optimised_program, &court->optimised);
+    court->instrumented.is_usable = false;
+    if (seed % INSTRUMENTED_SHARE == 0)
+        load_rewritten(court, instrument_module(court->solution, (Checks){0}, court->crew),
+                       &court->instrumented_program, &court->instrumented);
 }
 
 static void prepare_function(Court *court, FunctionId id, uint64_t seed)
@@ -156,7 +166,7 @@ void trial_run(Court *court, Str text, uint64_t seed)
     court->program = (Program){0};
     program_load(&court->program, text, (LoadOptions){NEWEST_RELEASE}, court->crew);
     court->solution = solve(&court->program, (SolveOptions){0}, court->crew);
-    load_machines(court);
+    load_machines(court, seed);
     court->watches = NEW(keep, Watch *, module->function_count);
     for (uint32_t i = 0; court->analysed.is_usable && i < module->function_count; i++)
         prepare_function(court, (FunctionId){i}, seed);

@@ -1,5 +1,6 @@
 /* Puts one module on trial: analyses it, runs each function that can be called from outside on its
- * inputs, and checks every fact, the promoted bodies, and the output of `optimize`. */
+ * inputs, and checks every fact, the promoted bodies, and the output of `optimize` and
+ * `instrument`. */
 #ifndef IRF_JUDGE_TRIAL_H
 #define IRF_JUDGE_TRIAL_H
 
@@ -21,10 +22,10 @@ typedef struct {
     Crew *crew;
     Tally *tally;
     Verdict verdict;
-    Program program, rewritten;
+    Program program, optimised_program, instrumented_program;
     const Solution *solution;
     Watch **watches;
-    Machine analysed, original, optimised, forgiving;
+    Machine analysed, original, optimised, instrumented, forgiving;
     Witness witness, forgiving_witness;
     bool is_promoted, is_exhaustive;
 } Court;

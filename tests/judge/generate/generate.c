@@ -75,7 +75,7 @@ static void start_variables(Author *author, const Signature *signature)
     for (unsigned i = 0; i < INTEGER_VARIABLES; i++) {
         if (i >= signature->integers && draft->variables[i].address && chance(author->tape, 15))
             continue;
-        bool is_argument = i < signature->integers || chance(author->tape, 55);
+        bool is_argument = i < signature->integers || !chance(author->tape, 20);
         write_variable(draft, i,
                        is_argument ? spell(author->arena, "%%a%u", i % signature->integers)
                                    : any_constant(author));

@@ -14,7 +14,7 @@ static Datum address_of(Machine *machine, GlobalId id)
     uint8_t object = machine->global_objects[id.index];
     if (global->kind == GLOBAL_FUNCTION)
         return (Datum){.bits = CODE_ADDRESS + global->function.index, .object = CODE_OBJECT};
-    if (!object)
+    if (global->kind != GLOBAL_VARIABLE)
         machine_stop(machine, UNDECIDED, "alias");
     return (Datum){.bits = machine->memory.objects[object].address, .object = object};
 }

@@ -12,7 +12,7 @@
 enum {
     MAX_DEPTH = 8,
     MAX_ARGUMENTS = 6,
-    MAX_VALUES = 512,
+    MAX_VALUES = 2048,
     MAX_OBJECTS = 64,
     MAX_CELLS = 768,
     MAX_EVENTS = 48,

@@ -55,7 +55,8 @@ void world_load(Machine *machine, Arena *arena)
     machine->memory.cell_count = 0;
     for (uint32_t i = 0; i < module->global_count; i++) {
         const Global *global = &module->globals[i];
-        if (global->kind != GLOBAL_VARIABLE)
+        /* The messages of `instrument` are never read, and must not change the input. */
+        if (global->kind != GLOBAL_VARIABLE || str_has_prefix(global->name, STR("irfacts.")))
             continue;
         const Type *type = type_at(module->types, global->content_type);
         machine->global_objects[i] =
@@ -127,6 +128,7 @@ static Datum any_pointer(const Machine *machine, uint64_t roll, uint32_t preferr
         pointer.bits += roll % (machine->memory.objects[pointer.object].size + 1U);
         return pointer;
     default:
+        pointer.bits += roll & 1 && memory_holds(machine, pointer, BLOCK_SIZE) ? 4 : 0;
         return pointer;
     }
 }
