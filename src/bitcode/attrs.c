@@ -51,8 +51,7 @@ const uint8_t attr_keys[ATTR_COUNT] = {
 const uint8_t old_places_keys[] = {
     [PLACES_ARGUMENT] = 45, [PLACES_INACCESSIBLE] = 49, [PLACES_ARGUMENT_OR_INACCESSIBLE] = 50};
 
-/* ATTR_COUNT for one that we pass over. */
-static Attr attr_of_key(uint64_t key)
+Attr attr_of_key(uint64_t key)
 {
     const uint8_t *found = key && key <= UINT8_MAX ? memchr(attr_keys, (int)key, ATTR_COUNT) : NULL;
     return found ? (Attr)(found - attr_keys) : ATTR_COUNT;
@@ -145,8 +144,8 @@ static uint16_t decode_memory(BitcodeFile *file, uint64_t field)
     if (version == 0) /* errno's bits then stood for all other memory */
         allowed |= MEMORY_AT(MEMORY_OTHER, allowed >> 2 * MEMORY_ERRNO & 3);
     if (file->module->release < RELEASE_OF_TARGET_MEMORY) {
-        uint64_t hidden = allowed >> 2 * MEMORY_INACCESSIBLE & 3;
-        allowed |= MEMORY_AT(MEMORY_TARGET0, hidden) | MEMORY_AT(MEMORY_TARGET1, hidden);
+        uint64_t other = allowed >> 2 * MEMORY_OTHER & 3;
+        allowed |= MEMORY_AT(MEMORY_TARGET0, other) | MEMORY_AT(MEMORY_TARGET1, other);
     }
     return MEMORY_ALL & ~allowed;
 }

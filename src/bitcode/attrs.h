@@ -29,6 +29,9 @@ enum {
 extern const uint8_t attr_keys[ATTR_COUNT];
 extern const uint8_t old_places_keys[PLACES_ARGUMENT_OR_INACCESSIBLE + 1];
 
+/* ATTR_COUNT for one that we pass over. */
+Attr attr_of_key(uint64_t key);
+
 /* The accesses that an attribute from before `memory` denies a function; 0 for other keys. */
 uint16_t denied_by_old_key(uint64_t key);
 
@@ -61,6 +64,12 @@ static inline const AttrList *file_attrs(const BitcodeFile *file, uint64_t numbe
         file->lists.items[number].attrs.parameter_count > argument_count)
         damaged(bits->trap, bits->at, "a list of attributes is missing, or too long");
     return &file->lists.items[number].attrs;
+}
+
+/* The reverse. */
+static inline uint64_t file_list_number(const BitcodeFile *file, const AttrList *attrs)
+{
+    return (uint64_t)((const StoredAttrList *)attrs - file->lists.items);
 }
 
 #endif

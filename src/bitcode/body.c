@@ -30,6 +30,7 @@ static void read_constants(BodyReader *reader, Stream *stream)
     Arena *arrays = reader->builder->arrays;
     require(reader, !has_instructions(reader), "constants follow an instruction");
     list_constants(reader->file, stream, &reader->record, &reader->constants.local, arrays);
+    reader->body->constants_end = stream->bits.end;
     reader->body->first_result = reader->constants.first_local + reader->constants.local.count;
     while (reader->values.count < reader->body->first_result)
         vec_push(arrays, &reader->values, (Operand){NO_VALUE, NO_TYPE});
@@ -188,6 +189,7 @@ static inline void read_record(BodyReader *reader, Entry entry, uint32_t *last, 
         require(reader, !reader->block_count && count < LIMIT_FUNCTION_VALUES,
                 "the number of blocks is malformed");
         reader->block_count = (uint32_t)count;
+        reader->body->constants_end = reader->stream.bits.at;
     } else {
         stream_read(&reader->stream, entry.abbrev, &reader->record);
         reader->origin = (Origin){NO_NAME, offset, NO_INDEX};

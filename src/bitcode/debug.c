@@ -4,6 +4,15 @@
 #include "bitcode/numbering.h"
 
 /* The body was read without fault, so reading its record again cannot fail. */
+void read_location_record(const Function *function, uint32_t location, Record *record)
+{
+    const StoredBody *body = function->reader_data;
+    Stream stream = file_open(file_of(function->module), body->block, record->arena);
+    stream_use_abbrevs(&stream, body->abbrevs);
+    stream.bits.at += location;
+    stream_read(&stream, stream_step(&stream).abbrev, record);
+}
+
 bool read_debug_location(const Function *function, uint32_t location, MetaNode *node, Arena *arena)
 {
     if (location == NO_INDEX)
@@ -11,11 +20,8 @@ bool read_debug_location(const Function *function, uint32_t location, MetaNode *
     const BitcodeFile *file = file_of(function->module);
     const StoredBody *body = function->reader_data;
     Arena scratch = *arena;
-    Stream stream = file_open(file, body->block, &scratch);
-    stream_use_abbrevs(&stream, body->abbrevs);
-    stream.bits.at += location;
     Record record = {.arena = &scratch};
-    stream_read(&stream, stream_step(&stream).abbrev, &record);
+    read_location_record(function, location, &record);
     *node = EMPTY_META_NODE;
     node->kind = META_LOCATION;
     node->line = (uint32_t)record_field(&record, 0);

@@ -24,7 +24,10 @@ static inline const Global *debug_callee(const BitcodeFile *file, const Record *
     return is_debug ? &module->globals[callee] : NULL;
 }
 
-/* For the LazyReader. A location is the bit of its record, from the start of the function. */
+/* An Origin's location is the bit at which its record starts, from the start of the function. */
+void read_location_record(const Function *function, uint32_t location, Record *record);
+
+/* For the LazyReader. */
 bool read_debug_location(const Function *function, uint32_t location, MetaNode *node, Arena *arena);
 DebugBindings read_debug_bindings(const Function *function, Arena *arena);
 

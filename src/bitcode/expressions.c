@@ -5,17 +5,12 @@
 
 static Operand constant_value(BodyReader *reader, uint64_t number, unsigned depth, Arena scratch);
 
-/* The opcode of each kind of constant expression, or one of its family. */
+/* The opcode of each kind of constant expression that may be kept, or one of its family. */
 static const uint8_t expression_ops[CONSTANT_CODE_COUNT] = {
     [CONSTANT_BINARY] = OP_ADD,
-    [CONSTANT_UNARY] = OP_FNEG,
     [CONSTANT_CAST] = OP_BITCAST,
     [CONSTANT_COMPARE] = OP_ICMP,
     [CONSTANT_SELECT] = OP_SELECT,
-    [CONSTANT_EXTRACTELEMENT] = OP_EXTRACTELEMENT,
-    [CONSTANT_INSERTELEMENT] = OP_INSERTELEMENT,
-    [CONSTANT_SHUFFLE] = OP_SHUFFLEVECTOR,
-    [CONSTANT_TYPED_SHUFFLE] = OP_SHUFFLEVECTOR,
     [CONSTANT_PLAIN_GEP] = OP_GEP,
     [CONSTANT_INBOUNDS_GEP] = OP_GEP,
     [CONSTANT_GEP_WITH_INDEX] = OP_GEP,
@@ -32,32 +27,41 @@ static uint64_t gep_flags_field(uint8_t code, const Record *record)
     return code == CONSTANT_INBOUNDS_GEP;
 }
 
+static Value expression_shape(BodyReader *reader, const Constant *constant, const Record *record)
+{
+    Value shape = {.op = expression_ops[constant->code], .type = constant->type};
+    const BitCursor *bits = &reader->stream.bits;
+    if (constant->code == CONSTANT_BINARY) {
+        set_binary(reader, &shape, record_field(record, 0), record_field(record, 3));
+    } else if (constant->code == CONSTANT_CAST) {
+        set_cast(reader, &shape, record_field(record, 0), 0);
+    } else if (constant->code == CONSTANT_COMPARE) {
+        set_compare(reader, &shape, constant->type, record_field(record, 3), 0);
+        require(reader, id_equal(shape.type, constant->type), "a comparison has the wrong type");
+    } else if (shape.op == OP_GEP) {
+        shape.gep.source = file_type(reader->file, record_field(record, 0), bits);
+        shape.flags = flags_of_field(OP_GEP, gep_flags_field(constant->code, record));
+    }
+    return shape;
+}
+
+/* NO_VALUE if it is no expression that is kept. */
 static ValueId expression_value(BodyReader *reader, const Constant *constant, unsigned depth,
                                 Arena scratch)
 {
+    if (!expression_ops[constant->code])
+        return NO_VALUE;
     constant_check_depth(constant, depth, scratch.trap);
     Record record = file_record(reader->file, constant->place, &scratch);
+    Value shape = expression_shape(reader, constant, &record);
+    if (!builder_keeps_expression(shape.op))
+        return NO_VALUE;
     ConstantOperands numbers = constant_operands(constant, &record, &scratch);
     require(reader, numbers.count, "a constant expression has no operands");
+    shape.operand_count = numbers.count;
     ValueId *operands = NEW_RAW(&scratch, ValueId, numbers.count);
     for (uint32_t i = 0; i < numbers.count; i++)
         operands[i] = constant_value(reader, numbers.numbers[i], depth + 1, scratch).id;
-
-    Value shape = {.op = expression_ops[constant->code],
-                   .type = constant->type,
-                   .operand_count = numbers.count};
-    if (constant->code == CONSTANT_BINARY) {
-        set_binary(reader, &shape, record_field(&record, 0), record_field(&record, 3));
-    } else if (constant->code == CONSTANT_CAST) {
-        set_cast(reader, &shape, record_field(&record, 0), 0);
-    } else if (constant->code == CONSTANT_COMPARE) {
-        TypeId compared = builder_type(reader->builder, operands[0]);
-        set_compare(reader, &shape, compared, record_field(&record, 3), 0);
-        require(reader, id_equal(shape.type, constant->type), "a comparison has the wrong type");
-    } else if (shape.op == OP_GEP) {
-        shape.gep.source = file_type(reader->file, record.items[0], &reader->stream.bits);
-        shape.flags = flags_of_field(OP_GEP, gep_flags_field(constant->code, &record));
-    }
     return builder_expression(reader->builder, shape, operands);
 }
 
@@ -99,9 +103,8 @@ static Operand constant_value(BodyReader *reader, uint64_t number, unsigned dept
         id = builder_global(builder, (GlobalId){(uint32_t)number});
     } else if (constant_as_int(reader->file, constant, &bits, scratch)) {
         id = builder_int(builder, constant->type, bits);
-    } else if (expression_ops[constant->code]) {
-        id = expression_value(reader, constant, depth, scratch);
-    } else { /* made anew for each use, as in text */
+    } else if (!id_exists(id = expression_value(reader, constant, depth, scratch))) {
+        /* made anew for each use, as in text */
         return (Operand){leaf_value(reader, constant, (uint32_t)number, scratch), constant->type};
     }
     if (number < file_value_count(reader->file))

@@ -50,7 +50,8 @@ typedef struct {
 typedef struct {
     Extent block;
     FunctionId function;
-    uint32_t first_result; /* the number of the first instruction that has a value */
+    uint32_t first_result;  /* the number of the first instruction that has a value */
+    uint64_t constants_end; /* the bit after its own constants, or where they would be */
     /* Only records lie between the first instruction and this point: no block, no abbreviation. */
     uint64_t plain_end;
     AbbrevList abbrevs;
@@ -93,6 +94,12 @@ static inline const BitcodeFile *file_of(const Module *module)
 static inline Stream file_open(const BitcodeFile *file, Extent block, Arena *arena)
 {
     return stream_open(file->module->input, block, &file->info, arena);
+}
+
+/* Between two bits that each start a byte. */
+static inline Str file_bytes(const BitcodeFile *file, uint64_t start, uint64_t end)
+{
+    return (Str){file->module->input.bytes + start / 8, (end - start) / 8};
 }
 
 static inline Record file_record(const BitcodeFile *file, RecordPlace place, Arena *arena)

@@ -102,16 +102,9 @@ static inline Value *start(BodyReader *reader, Opcode op)
     return builder_instruction(reader->builder, op, reader->origin);
 }
 
-/* A vector of `element` if `model` is a vector, and of its length; or else `element` itself. */
 static inline TypeId shaped_like(BodyReader *reader, TypeId element, TypeId model)
 {
-    if (model.index < TYPE_INDEX_FREE || type_at(reader->types, model)->kind != TYPE_VECTOR)
-        return element;
-    Type shape = {.kind = TYPE_VECTOR,
-                  .scalable = type_at(reader->types, model)->scalable,
-                  .length = type_at(reader->types, model)->length,
-                  .element = element};
-    return type_intern(reader->types, &shape, reader->builder->keep);
+    return type_shaped_like(reader->types, element, model, reader->builder->keep);
 }
 
 static inline bool is_floating(const BodyReader *reader, TypeId type)
@@ -450,7 +443,7 @@ static void read_nothing(BodyReader *reader, Value *value)
 static ValueId take_unanalysed(BodyReader *reader, TypeId type)
 {
     take(reader);
-    return builder_leaf(reader->builder, OP_OPAQUE, type, 0);
+    return builder_leaf(reader->builder, OP_OPAQUE, type, FLAG_DEFINED);
 }
 
 static void read_bundle(BodyReader *reader)

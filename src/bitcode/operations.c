@@ -1,5 +1,7 @@
 #include "bitcode/operations.h"
 
+#include "ir/dialect.h"
+
 const uint8_t int_binary_ops[] = {OP_ADD, OP_SUB,  OP_MUL,  OP_UDIV, OP_SDIV, OP_UREM, OP_SREM,
                                   OP_SHL, OP_LSHR, OP_ASHR, OP_AND,  OP_OR,   OP_XOR};
 const uint8_t float_binary_ops[BINARY_CODES] = {OP_FADD, OP_FSUB, OP_FMUL, 0, OP_FDIV, 0, OP_FREM};
@@ -28,11 +30,12 @@ const uint8_t flag_bits[OP_COUNT][3] = {
 };
 // clang-format on
 
-uint64_t field_of_flags(Opcode op, uint16_t flags)
+uint64_t field_of_flags(Opcode op, uint16_t flags, unsigned release)
 {
+    flags |= flags & FLAG_INBOUNDS ? FLAG_NSW : 0;
     uint64_t field = 0;
-    for (unsigned bit = 0; bit < 3; bit++)
-        if (flag_bits[op][bit] && (flags & flag_bits[op][bit]) == flag_bits[op][bit])
+    for (unsigned bit = 0; bit < 3 && flag_bits[op][bit]; bit++)
+        if (dialect_flags(op, flags & flag_bits[op][bit], release) == flag_bits[op][bit])
             field |= 1U << bit;
     return field;
 }

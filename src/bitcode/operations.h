@@ -18,6 +18,7 @@ static inline uint16_t flags_of_field(Opcode op, uint64_t field)
            (field & 4 ? flag_bits[op][2] : 0);
 }
 
-uint64_t field_of_flags(Opcode op, uint16_t flags);
+/* For those of the flags that the release has. */
+uint64_t field_of_flags(Opcode op, uint16_t flags, unsigned release);
 
 #endif

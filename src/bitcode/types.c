@@ -3,6 +3,7 @@
 #include "bitcode/file.h"
 #include "ir/dialect.h"
 #include "ir/name.h"
+#include "ir/verify.h"
 
 enum { WIDEST_INTEGER = 1 << 24, ADDRESS_SPACES = 1 << 24 };
 
@@ -41,11 +42,11 @@ static TypeId part(const BitcodeFile *file, const TypeRecord *record, uint32_t i
     return id;
 }
 
-static TypeId held_part(const BitcodeFile *file, const TypeRecord *record, uint32_t index)
+static TypeId held_part(const BitcodeFile *file, const TypeRecord *record, uint32_t index,
+                        TypeKind container)
 {
     TypeId id = part(file, record, index);
-    TypeKind kind = type_at(file->module->types, id)->kind;
-    require(record, kind != TYPE_VOID && kind != TYPE_FUNCTION);
+    require(record, type_may_hold(file->module->types, container, id));
     return id;
 }
 
@@ -54,7 +55,7 @@ static Type with_members(Type shape, const BitcodeFile *file, const TypeRecord *
 {
     TypeId *members = NEW_RAW(arena, TypeId, record->count - first);
     for (uint32_t i = first; i < record->count; i++)
-        members[i - first] = held_part(file, record, i);
+        members[i - first] = held_part(file, record, i, shape.kind);
     shape.members = members;
     shape.member_count = record->count - first;
     return shape;
@@ -83,11 +84,9 @@ static Type vector_shape(const BitcodeFile *file, const TypeRecord *record)
 {
     Type shape = {.kind = TYPE_VECTOR,
                   .length = field(record, 0),
-                  .element = held_part(file, record, 1),
+                  .element = held_part(file, record, 1, TYPE_VECTOR),
                   .scalable = record->count > 2 && field(record, 2)};
-    TypeKind kind = type_at(file->module->types, shape.element)->kind;
-    require(record, shape.length && shape.length <= UINT32_MAX &&
-                        (kind <= TYPE_FLOATING || kind == TYPE_TARGET));
+    require(record, shape.length && shape.length <= UINT32_MAX);
     return shape;
 }
 
@@ -111,8 +110,9 @@ static Type shape_of(BitcodeFile *file, const TypeRecord *record, Arena *arena)
         file_needs_release(file, RELEASE_OF_OPAQUE_POINTERS);
         return pointer_shape(record, 0);
     case TYPE_CODE_ARRAY:
-        return (Type){
-            .kind = TYPE_ARRAY, .length = field(record, 0), .element = held_part(file, record, 1)};
+        return (Type){.kind = TYPE_ARRAY,
+                      .length = field(record, 0),
+                      .element = held_part(file, record, 1, TYPE_ARRAY)};
     case TYPE_CODE_VECTOR:
         return vector_shape(file, record);
     case TYPE_CODE_X86_MMX: /* as LLVM has read it since release 20 */
@@ -126,7 +126,7 @@ static Type shape_of(BitcodeFile *file, const TypeRecord *record, Arena *arena)
     case TYPE_CODE_FUNCTION: {
         Type shape = {
             .kind = TYPE_FUNCTION, .vararg = field(record, 0), .element = part(file, record, 1)};
-        require(record, type_at(file->module->types, shape.element)->kind != TYPE_FUNCTION);
+        require(record, type_may_be_returned(file->module->types, shape.element));
         return with_members(shape, file, record, 2, arena);
     }
     case TYPE_CODE_TARGET:

@@ -67,6 +67,9 @@ extern const char *const attr_spelling[ATTR_COUNT];
 
 #define ATTR_BIT(name) ((uint64_t)1 << ATTR_##name)
 
+/* A parameter has at most one of these. */
+#define ACCESS_ATTRS (ATTR_BIT(READNONE) | ATTR_BIT(READONLY) | ATTR_BIT(WRITEONLY))
+
 /* Two bits for each kind of memory, in the order that bitcode has since LLVM 21. */
 enum { MEMORY_READ = 1, MEMORY_WRITE = 2 };
 typedef enum {

@@ -118,6 +118,9 @@ ValueId builder_leaf(Builder *builder, Opcode op, TypeId type, uint16_t flags)
 
 ValueId builder_expression(Builder *builder, Value shape, const ValueId *operands)
 {
+    /* A cast between typed pointers is none between opaque ones. */
+    if (shape.op == OP_BITCAST && id_equal(builder_type(builder, operands[0]), shape.type))
+        return operands[0];
     shape.first_operand = builder->constant_operands.count;
     for (uint32_t i = 0; i < shape.operand_count; i++)
         vec_push(builder->arrays, &builder->constant_operands, operands[i]);

@@ -51,6 +51,16 @@ ValueId builder_int(Builder *builder, TypeId type, Int bits);
 ValueId builder_global(Builder *builder, GlobalId global);
 /* OP_NULL, OP_UNDEF and OP_POISON are shared by type; OP_ASM and OP_OPAQUE never are. */
 ValueId builder_leaf(Builder *builder, Opcode op, TypeId type, uint16_t flags);
+
+/* Other constant expressions are OP_OPAQUE. A division among them could trap, in the releases that
+ * had it. */
+static inline bool builder_keeps_expression(Opcode op)
+{
+    if (op_info[op].form == FORM_INT_BINARY)
+        return op < OP_UDIV || op > OP_SREM;
+    return op_info[op].form == FORM_CAST || op == OP_GEP || op == OP_ICMP || op == OP_SELECT;
+}
+
 /* `shape` has the opcode, flags, type, operand count and details. The operands are constants. */
 ValueId builder_expression(Builder *builder, Value shape, const ValueId *operands);
 

@@ -61,4 +61,17 @@ typedef struct {
     Str appendix;             /* text to add at the end of the module; for text only */
 } Edits;
 
+/* By instruction, the function's own first; then by kind; attributes then in the order of the
+ * text: the result's, the parameters', the function's. Ties keep their order. */
+const Edit **edits_in_order(const FunctionEdits *edits, Arena *arena);
+
+/* What takes the place of each value that is removed; null for the others. */
+typedef struct {
+    const EditOperand **by_value;
+    uint32_t count;
+} Heirs;
+
+/* Follows removals to something that stays, and shortens the way for the next time. */
+const EditOperand *edit_surviving(Heirs heirs, const EditOperand *operand);
+
 #endif

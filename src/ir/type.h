@@ -121,6 +121,18 @@ static inline TypeId type_scalar(const Types *types, TypeId id)
     return type->kind == TYPE_VECTOR ? type->element : id;
 }
 
+/* A vector of `element` if `model` is a vector, and of its length; or else `element` itself. */
+static inline TypeId type_shaped_like(Types *types, TypeId element, TypeId model, Arena *keep)
+{
+    if (model.index < TYPE_INDEX_FREE || type_at(types, model)->kind != TYPE_VECTOR)
+        return element;
+    Type shape = {.kind = TYPE_VECTOR,
+                  .scalable = type_at(types, model)->scalable,
+                  .length = type_at(types, model)->length,
+                  .element = element};
+    return type_intern(types, &shape, keep);
+}
+
 /* The type of an aggregate's or vector's member; NO_TYPE if there is none such. */
 TypeId type_member(const Types *types, TypeId id, uint64_t index);
 

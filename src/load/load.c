@@ -94,5 +94,8 @@ void program_load(Program *program, Str input, LoadOptions options, Crew *crew)
 
 void program_write(const Program *program, const Edits *edits, Buffer *out, Crew *crew)
 {
-    text_write(&program->module, edits, out, &crew->workers[0]);
+    if (program->module.is_bitcode)
+        bitcode_write(&program->module, edits, out, &crew->workers[0]);
+    else
+        text_write(&program->module, edits, out, &crew->workers[0]);
 }

@@ -154,14 +154,6 @@ static ValueId parse_constant_word(TextReader *r, TypeId type, Word word)
     }
 }
 
-/* Others are opaque. A division among them could trap, in the releases that had it. */
-static bool is_kept_expression(Opcode op)
-{
-    if (op_info[op].form == FORM_INT_BINARY)
-        return op < OP_UDIV || op > OP_SREM;
-    return op_info[op].form == FORM_CAST || op == OP_GEP || op == OP_ICMP || op == OP_SELECT;
-}
-
 static void push_constant_operand(TextReader *r, TypeId type)
 {
     vec_push(r->parser.arrays, &r->value_stack, parse_constant(r, type));
@@ -214,9 +206,6 @@ static __attribute__((noinline)) ValueId parse_expression(TextReader *r, TypeId 
     const ValueId *operands = r->value_stack.items + base;
     shape.operand_count = r->value_stack.count - base;
     r->value_stack.count = base;
-    /* A cast between typed pointers is none between opaque ones. */
-    if (shape.op == OP_BITCAST && id_equal(builder_type(r->builder, operands[0]), type))
-        return operands[0];
     return builder_expression(r->builder, shape, operands);
 }
 
@@ -239,8 +228,8 @@ ValueId parse_constant(TextReader *r, TypeId type)
         return parse_constant_word(r, type, word);
     if (word.keyword.class != WORD_OPCODE)
         expected(p, first == '%' ? "a constant" : "a value");
-    return is_kept_expression(word.keyword.meaning) ? parse_expression(r, type, word)
-                                                    : parse_opaque(r, type);
+    return builder_keeps_expression(word.keyword.meaning) ? parse_expression(r, type, word)
+                                                          : parse_opaque(r, type);
 }
 
 /* Metadata is no use of a value, so a local here need not be defined. */

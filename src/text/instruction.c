@@ -63,7 +63,7 @@ static void parse_comparison(TextReader *r, Value *value)
     if (value->op == OP_FCMP || starts_with(p->at, "sa"))
         value->flags = parse_flags(r, value->op);
     value->predicate = parse_predicate(p, value->op);
-    value->type = type_shaped_like(p, parse_pair(r, value), TYPE_I(1));
+    value->type = type_shaped_like(p->module->types, TYPE_I(1), parse_pair(r, value), p->keep);
 }
 
 static void parse_phi(TextReader *r, Value *value)
@@ -106,7 +106,7 @@ static void parse_gep(TextReader *r, Value *value)
     while (accept_list_comma(p)) {
         TypeId index = add_typed_operand(r, value);
         if (index.index >= TYPE_INDEX_FREE && type_is_pointer(p->module->types, value->type))
-            value->type = type_shaped_like(p, index, value->type);
+            value->type = type_shaped_like(p->module->types, value->type, index, p->keep);
     }
 }
 
@@ -143,7 +143,8 @@ static void parse_shufflevector(TextReader *r, Value *value)
 {
     TypeId element = type_scalar(r->parser.module->types, parse_operand(r, value));
     parse_next_operand(r, value);
-    value->type = type_shaped_like(&r->parser, parse_next_operand(r, value), element);
+    value->type = type_shaped_like(r->parser.module->types, element, parse_next_operand(r, value),
+                                   r->parser.keep);
 }
 
 /* `, align N`, if it comes next. */

@@ -14,19 +14,6 @@ TypeId pointer_type(Parser *p, uint32_t address_space)
     return address_space ? type_pointer(p->module->types, address_space, p->keep) : TYPE(PTR);
 }
 
-TypeId type_shaped_like(Parser *p, TypeId like, TypeId element)
-{
-    if (LIKELY(like.index < TYPE_INDEX_FREE))
-        return element;
-    const Type *model = type_at(p->module->types, like);
-    if (model->kind != TYPE_VECTOR)
-        return element;
-    return intern(p, &(Type){.kind = TYPE_VECTOR,
-                             .scalable = model->scalable,
-                             .length = model->length,
-                             .element = element});
-}
-
 static void pop_members(Parser *p, Type *shape, uint32_t base)
 {
     shape->member_count = p->type_stack.count - base;

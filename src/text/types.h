@@ -44,8 +44,6 @@ void parse_type_definition(Parser *p);
 void finish_type_definitions(Parser *p, Arena scratch);
 
 TypeId pointer_type(Parser *p, uint32_t address_space);
-/* A vector as long as `like`, of `element`; or `element` itself if `like` is no vector. */
-TypeId type_shaped_like(Parser *p, TypeId like, TypeId element);
 /* The type `shape`, whose members are those on the parser's stack from `base`. Pops them. */
 TypeId type_with_stacked_members(Parser *p, Type shape, uint32_t base);
 

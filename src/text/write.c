@@ -77,18 +77,6 @@ static void drop_tail(Writer *w, ValueId call)
         patch(w, start, w->parser.at);
 }
 
-/* By instruction, the function's own first; then by kind; then by place in the text. */
-static int compare_edits(const void *first, const void *second)
-{
-    const Edit *a = *(const Edit *const *)first, *b = *(const Edit *const *)second;
-    uint64_t a_key = map_key(a->at.index + 1, a->kind), b_key = map_key(b->at.index + 1, b->kind);
-    if (a_key == b_key) {
-        a_key = (uint32_t)(a->position + 1);
-        b_key = (uint32_t)(b->position + 1);
-    }
-    return (a_key > b_key) - (a_key < b_key);
-}
-
 static void sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
 {
     for (size_t i = 1; i < count; i++) {
@@ -102,12 +90,11 @@ static void sort(void *items, size_t count, size_t size, int (*compare)(const vo
 /* The edits that leave each instruction in its place. */
 static void patch_annotations(Writer *w, const FunctionEdits *edits, Arena scratch)
 {
-    const Edit **sorted = NEW_RAW(&scratch, const Edit *, edits->count);
+    const Edit **sorted = edits_in_order(edits, &scratch);
     uint32_t count = 0;
     for (uint32_t i = 0; i < edits->count; i++)
-        if (edits->items[i].kind <= EDIT_DROP_TAIL)
-            sorted[count++] = &edits->items[i];
-    sort(sorted, count, sizeof *sorted, compare_edits);
+        if (sorted[i]->kind <= EDIT_DROP_TAIL)
+            sorted[count++] = sorted[i];
 
     for (uint32_t first = 0, end; first < count; first = end) {
         const Edit *edit = sorted[first];

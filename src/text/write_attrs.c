@@ -5,8 +5,6 @@
 #include "text/types.h"
 #include "text/writer.h"
 
-#define ACCESS_ATTRS (ATTR_BIT(READNONE) | ATTR_BIT(READONLY) | ATTR_BIT(WRITEONLY))
-
 typedef struct {
     const Edit *const *next, *const *end;
 } Pending;

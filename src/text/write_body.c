@@ -34,20 +34,10 @@ static const EditOperand *replacement_of(const Surgery *s, ValueId value)
     return may_have_one ? s->replacements[value.index] : NULL;
 }
 
-static const EditOperand *next_in_chain(const Surgery *s, const EditOperand *operand)
-{
-    return operand->kind == OPERAND_VALUE ? replacement_of(s, operand->value) : NULL;
-}
-
-/* Follows removals to something that stays, and shortens the way for the next time. */
 static const EditOperand *surviving(const Surgery *s, const EditOperand *operand)
 {
-    const EditOperand *last = operand;
-    for (const EditOperand *next; (next = next_in_chain(s, last));)
-        last = next;
-    for (const EditOperand *next; (next = next_in_chain(s, operand)); operand = next)
-        s->replacements[operand->value.index] = last;
-    return last;
+    Heirs heirs = {s->replacements, s->replacements ? s->function->instruction_end : 0};
+    return edit_surviving(heirs, operand);
 }
 
 static void put_new_name(const Surgery *s, Buffer *out, uint32_t edit)
