@@ -1,6 +1,7 @@
 /* Puts the file together again: the input's blocks, the edited bodies, and the tables with their
  * new entries. Then mends all that holds a position or a digest of them. The symbol table for
  * linkers and the ThinLTO summary hold neither, and edits leave true what they say. */
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include "bitcode/attrs.h"
