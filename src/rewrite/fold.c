@@ -32,6 +32,8 @@ static Decision decide(Analysis *analysis, ValueId id)
     Decision decision = decide_by_values(analysis, id);
     if (decision != UNDECIDED)
         return decision;
+    if (predicate_is_equality(compare->predicate) && analysis_tests_nonnull(analysis, id, NULL))
+        return compare->predicate == ICMP_NE ? ALWAYS_TRUE : ALWAYS_FALSE;
     if (is_proved(analysis, compare->predicate, id))
         return ALWAYS_TRUE;
     return is_proved(analysis, predicate_inverse(compare->predicate), id) ? ALWAYS_FALSE
