@@ -95,10 +95,8 @@ static bool range_holds(Analysis *analysis, ValueId value, AttrRange claimed)
     Int after = int_truncate(claimed.last + 1, claimed.width);
     if (after == claimed.first)
         return because(analysis->trace, RULE_SAYS_NOTHING, true);
-    /* A Range may not be able to hold the rest exactly; one that holds more only proves less. */
-    Range rest =
-        range_wrapping(after, int_truncate(claimed.first - 1, claimed.width), claimed.width);
-    return range_is_empty(range_intersect(known, rest));
+    return range_is_within(known, claimed) ||
+           because_of(analysis->trace, BLOCKED_RANGE_TOO_WIDE, value, false);
 }
 
 static bool flag_holds(Analysis *analysis, ValueId value, const Claim *claim)

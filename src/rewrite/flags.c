@@ -2,6 +2,7 @@
 
 #include "ir/dialect.h"
 #include "ir/gep.h"
+#include "value/poison.h"
 
 static const uint8_t flags_of_op[OP_COUNT] = {
     [OP_ADD] = FLAG_NUW | FLAG_NSW,   [OP_SUB] = FLAG_NUW | FLAG_NSW,
@@ -10,10 +11,12 @@ static const uint8_t flags_of_op[OP_COUNT] = {
     [OP_UITOFP] = FLAG_NNEG,          [OP_GEP] = FLAG_NUW,
 };
 
-/* Expressions know more than plain ranges only of what a loop computes. */
+/* Expressions know more than plain ranges only of what a loop computes. They take all uses of a
+ * value to be equal, which those of undef need not be. */
 static bool comes_from_loop(const Analysis *analysis, ValueId value)
 {
-    return id_exists(loop_of(&analysis->flow->loops, value_at(analysis->function, value)->block));
+    return id_exists(loop_of(&analysis->flow->loops, value_at(analysis->function, value)->block)) &&
+           never_undef(analysis->values, value);
 }
 
 static bool is_nonnegative(Analysis *analysis, ValueId value, ValueId at)

@@ -37,7 +37,8 @@ unsigned evolution_no_wrap(Evolution *evolution, Opcode op, ValueId a, ValueId b
                            unsigned wanted)
 {
     unsigned flags = values_no_wrap(evolution->values, op, a, b, at, wanted);
-    if (flags == wanted)
+    /* An expression takes all uses of a value to be equal, which those of undef need not be. */
+    if (flags == wanted || !never_undef(evolution->values, a) || !never_undef(evolution->values, b))
         return flags;
     ExprId left = evolution_of(evolution, a), right = evolution_of(evolution, b);
     if (!id_exists(left) || !id_exists(right))

@@ -125,9 +125,28 @@ static void add_factors(Known *result, Opcode op, unsigned flags, const Known *a
         result->signed_factor = as_signed;
 }
 
+static bool is_multiple_of(const Known *a, Opcode op, Int divisor)
+{
+    unsigned width = a->range.width, zeros = int_trailing_zeros(divisor, width);
+    uint32_t factor = op == OP_UREM ? a->unsigned_factor : a->signed_factor;
+    return divisor && !int_is_negative(divisor, width) &&
+           zeros <= bits_trailing_zeros(a->bits, width) && factor % (divisor >> zeros) == 0;
+}
+
 Known known_binary(Opcode op, unsigned flags, const Known *a, const Known *b)
 {
     unsigned width = a->range.width;
+    /* A mask may clear nothing, and operands with no bit in common merely add up. */
+    if (op == OP_AND && (a->bits.zeros | b->bits.ones) == int_mask(width))
+        return *a;
+    if ((op == OP_OR || op == OP_XOR) && (a->bits.zeros | b->bits.zeros) == int_mask(width)) {
+        op = OP_ADD;
+        flags = FLAG_NUW | FLAG_NSW;
+    }
+    if ((op == OP_UREM || op == OP_SREM) && range_is_constant(b->range) && !known_is_empty(a) &&
+        is_multiple_of(a, op, b->range.umin))
+        return known_constant(0, width);
+
     Known result = {range_binary(op, flags, a->range, b->range), NO_BITS, 1, 1};
     if (!known_is_empty(&result)) {
         result.bits = bits_binary(op, flags, a->bits, b->bits, width);

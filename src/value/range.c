@@ -65,6 +65,18 @@ AttrRange range_cover(Range range)
     return (AttrRange){range.umin, range.umax, width};
 }
 
+bool range_is_within(Range range, AttrRange interval)
+{
+    Int mask = int_mask(range.width), length = (interval.last - interval.first) & mask;
+    for (unsigned negative = 0; negative < 2 && length != mask; negative++) {
+        Range half = range_half(range, negative);
+        Int from = (half.umin - interval.first) & mask, to = (half.umax - interval.first) & mask;
+        if (!range_is_empty(half) && (from > to || to > length))
+            return false;
+    }
+    return true;
+}
+
 Range range_union(Range a, Range b)
 {
     assert(a.width == b.width);

@@ -45,6 +45,8 @@ Range range_wrapping(Int first, Int last, unsigned width);
  * if `last + 1` is `first`, and then no attribute can state it. */
 AttrRange range_cover(Range range);
 
+bool range_is_within(Range range, AttrRange interval);
+
 static inline bool range_is_empty(Range range)
 {
     return range.umin > range.umax;

@@ -463,6 +463,9 @@ static void casts_and_conversions_are_exact(Crew *crew)
         AttrRange cover = range_cover(set->range);
         Range covered = range_wrapping(cover.first, cover.last, UNARY_WIDTH);
         assert_true(range_equal(range_union(covered, set->range), covered));
+        assert_true(range_is_within(set->range, cover));
+        cover.first = int_truncate(cover.first + 1, UNARY_WIDTH);
+        assert_int_equal(range_is_within(set->range, cover), set->count == 1);
         for (uint32_t j = 0; j < masks.count; j++) {
             Range best = range_empty(UNARY_WIDTH);
             for (uint32_t k = 0; k < set->count; k++) {

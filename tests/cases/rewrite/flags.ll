@@ -6,7 +6,6 @@
 ; FORBID flag @narrowing %signed nuw
 ; EXPECT flag @narrowing %positive nneg
 ; FORBID flag @narrowing %any nneg
-; EXPECT rewrite @narrowing %fits
 define void @narrowing(i32 %x) {
   %top = lshr i32 %x, 24
   %fits = trunc i32 %top to i8

@@ -45,7 +45,7 @@ no:
 }
 
 ; EXPECT range @digit %value 0..9
-; EXPECT range @digit %early 49..58
+; EXPECT flag @digit %early nuw
 ; FORBID range @digit %value 0..8
 define i32 @digit(i8 %c) {
 entry:
@@ -57,7 +57,7 @@ entry:
 yes:
   %again = zext i8 %c to i32
   %value = sub i32 %again, 48
-  %early = or i8 %next, 0
+  %early = add i8 %next, 197
   ret i32 %value
 no:
   ret i32 -1
@@ -95,13 +95,16 @@ define void @assumed(i8 %x) {
   ret void
 }
 
-; An undef value may pass the test as 0 and be chosen as 200.
+; An undef value may pass the test as 0 and be chosen as 255.
 ; EXPECT range @clamp %defined 0..9
-; FORBID range @clamp %risky 0..9
+; EXPECT flag @clamp %safe nuw
+; FORBID flag @clamp %unsafe nuw
 define void @clamp(i8 noundef %x, i8 %y) {
   %x.small = icmp ult i8 %x, 9
   %defined = select i1 %x.small, i8 %x, i8 9
+  %safe = add i8 %defined, 1
   %y.small = icmp ult i8 %y, 9
   %risky = select i1 %y.small, i8 %y, i8 9
+  %unsafe = add i8 %risky, 1
   ret void
 }

@@ -61,7 +61,7 @@ define void @part(i32 noundef %x, i32 %y, i32 %mask) {
 
 ; EXPECT flag @smaller %left nuw
 ; FORBID flag @smaller %wrong nuw
-define void @smaller(i32 %size, i32 %room) {
+define void @smaller(i32 noundef %size, i32 %room) {
 entry:
   %fits = icmp ult i32 %size, %room
   br i1 %fits, label %join, label %cut

@@ -50,9 +50,8 @@ done:
 }
 
 ; EXPECT implies-poison @joined %v %both
-; FORBID implies-poison @joined %v %one
 ; EXPECT implies-poison @joined %both %v
-; EXPECT ub-if-poison @joined %v
+; FORBID implies-poison @joined %v %one
 define void @joined(i32 %v, i1 %c) {
 entry:
   br i1 %c, label %left, label %right
@@ -65,7 +64,35 @@ right:
 join:
   %both = phi i32 [ %a, %left ], [ %b, %right ]
   %one = phi i32 [ %a, %left ], [ 0, %right ]
-  call void @see(i32 %both)
+  ret void
+}
+
+; The chains in the two arms are longer than the steps that one select may take by itself.
+; EXPECT ub-if-poison @long_arms %v
+define void @long_arms(i32 %v, i1 %c) {
+  %a0 = add i32 %v, 1
+  %a1 = add i32 %a0, 1
+  %a2 = add i32 %a1, 1
+  %a3 = add i32 %a2, 1
+  %a4 = add i32 %a3, 1
+  %a5 = add i32 %a4, 1
+  %a6 = add i32 %a5, 1
+  %a7 = add i32 %a6, 1
+  %a8 = add i32 %a7, 1
+  %a9 = add i32 %a8, 1
+  %a10 = add i32 %a9, 1
+  %a11 = add i32 %a10, 1
+  %a12 = add i32 %a11, 1
+  %a13 = add i32 %a12, 1
+  %a14 = add i32 %a13, 1
+  %a15 = add i32 %a14, 1
+  %a16 = add i32 %a15, 1
+  %a17 = add i32 %a16, 1
+  %a18 = add i32 %a17, 1
+  %a19 = add i32 %a18, 1
+  %b = xor i32 %v, 5
+  %either = select i1 %c, i32 %a19, i32 %b
+  call void @see(i32 %either)
   ret void
 }
 
