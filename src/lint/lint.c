@@ -14,6 +14,13 @@ Analysis *linter_analysis(Linter *linter)
     return linter->analysis;
 }
 
+const Effects *linter_effects(Linter *linter)
+{
+    if (!linter->effects)
+        linter->effects = effects_new(linter->function, &linter->solution->summaries, linter->work);
+    return linter->effects;
+}
+
 bool linter_is_dead(Linter *linter, ValueId instruction)
 {
     enum { MOST_LOOKED_AT = 64 };
@@ -43,34 +50,37 @@ bool linter_inlined_apart(Linter *linter, ValueId a, ValueId b)
     return !id_equal(here.inlined_at, there.inlined_at);
 }
 
-static Place first_place_in(const Function *function, BlockId id, Arena *arena)
+/* Is there work in the block that stands on the line of `place`, and not after it? */
+static bool has_work_before(const Function *function, BlockId id, Place place, Arena *arena)
 {
+    enum { MOST_LOOKED_AT = 16 };
     const Block *block = block_at(function, id);
-    Place place = NO_PLACE;
-    for (ValueId at = {block->first}; at.index < block->end && !place.line; at.index++)
-        place = place_of_value(function, at, arena);
-    return place;
+    uint32_t end = MIN_OF(block->end - 1, block->first + MOST_LOOKED_AT);
+    for (ValueId at = {block->first}; at.index < end; at.index++) {
+        Place work = place_of_value(function, at, arena);
+        if (work.line == place.line && work.column <= place.column)
+            return true;
+    }
+    return false;
 }
 
-static bool same_place(Place a, Place b)
-{
-    return a.line == b.line && a.column == b.column && a.column;
-}
-
-/* All that one macro expands to has the place of its name, and so has a test that the compiler adds
- * to `delete` or to a cast. So the test shares its place with its operand and with what it guards.
- */
+/* In what a person writes, a comparison stands after its left operand and before what it guards.
+ * The body of a macro has the place of the macro's name, which is before its arguments; a test that
+ * the compiler adds to `delete` or to a cast has the place of what it guards. */
 bool linter_is_generated(Linter *linter, ValueId comparison)
 {
     const Function *original = linter->words.body.original;
     Place place = words_place(&linter->words, comparison);
-    BlockId block = value_at(linter->function, comparison)->block;
-    if (!same_place(place,
-                    place_of_value(original, block_terminator(original, block), linter->work)))
+    if (!place.line || !place.column)
         return false;
-    BlockList successors = block_successors(original, block);
+    const Value *test = value_at(original, body_original(&linter->words.body, comparison));
+    Place left = place_of_value(original, operand(original, test, 0), linter->work);
+    if (left.line == place.line && left.column > place.column)
+        return true;
+    BlockList successors = block_successors(original, test->block);
     for (uint32_t i = 0; i < successors.count && i < 2; i++)
-        if (same_place(place, first_place_in(original, successors.items[i], linter->work)))
+        if (cfg_predecessors(&linter->flow->cfg, successors.items[i]).count == 1 &&
+            has_work_before(original, successors.items[i], place, linter->work))
             return true;
     return false;
 }

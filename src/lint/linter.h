@@ -11,13 +11,21 @@ typedef struct {
     const Flow *flow;
     Words words;
     Arena *keep, *work;
-    Analysis *analysis; /* null until a suspect needs it */
+    /* Each is null until a suspect needs it. */
+    Analysis *analysis;
+    const Effects *effects;
+    ValueId *firsts;
+
     Buffer message;
     Remark fault;
     Findings findings;
 } Linter;
 
 Analysis *linter_analysis(Linter *linter);
+const Effects *linter_effects(Linter *linter);
+
+/* The earliest value that this one repeats: the same address, or a load of the same memory. */
+ValueId linter_first(Linter *linter, ValueId value);
 
 /* Is the instruction behind a condition that is never true? Macros and templates leave much. */
 bool linter_is_dead(Linter *linter, ValueId instruction);

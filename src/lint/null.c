@@ -14,8 +14,7 @@ typedef struct {
 typedef struct {
     Linter *linter;
     const Function *function;
-    const Effects *effects; /* made for the first call */
-    Sighting *sightings;    /* by value */
+    Sighting *sightings; /* by value */
 } Watch;
 
 static bool is_zero(const Function *function, ValueId value)
@@ -47,6 +46,11 @@ static ValueId base_of(const Function *function, ValueId address)
         address = operand(function, value, 0);
     }
     return address;
+}
+
+static Sighting *sighting_of(const Watch *watch, ValueId value)
+{
+    return &watch->sightings[linter_first(watch->linter, value).index];
 }
 
 static bool holds_in(const Watch *watch, BlockId region, ValueId at)
@@ -95,6 +99,20 @@ static void report_zero_use(Linter *linter, ValueId use, ValueId value, const ch
     linter_cause(linter, is_pointer ? LINT_NULL_USE : LINT_POISON_USE, cause_site);
 }
 
+/* Without debug information, only such marks tell that inlining may have been at work. */
+static bool may_hide_inlining(const Function *function)
+{
+    enum { MOST_LOOKED_AT = 4096 };
+    if (id_exists(function->subprogram))
+        return false;
+    for (uint32_t i = 0; i < MIN_OF(function->instruction_end, (uint32_t)MOST_LOOKED_AT); i++) {
+        const Value *value = &function->values[i];
+        if (value->flags & FLAG_TAIL || (value->op == OP_LOAD && id_exists(value->access.tbaa)))
+            return true;
+    }
+    return false;
+}
+
 /* One way into a join brings null, and from there nothing can keep it from being used. */
 static void check_merged_null(Linter *linter, ValueId use, ValueId id)
 {
@@ -107,7 +125,8 @@ static void check_merged_null(Linter *linter, ValueId use, ValueId id)
             !cfg_is_reachable(&linter->flow->cfg, source))
             continue;
         ValueId branch = block_terminator(function, source);
-        if (context_will_run_on(linter_analysis(linter)->context, id, use) &&
+        if (!may_hide_inlining(function) &&
+            context_will_run_on(linter_analysis(linter)->context, id, use) &&
             !linter_is_dead(linter, branch))
             report_zero_use(linter, use, id, "{value} is null on the path from here", branch);
         return;
@@ -126,7 +145,7 @@ static void see_use(Watch *watch, ValueId use, ValueId value)
         report_zero_use(watch->linter, use, value, "it has no other value on any path", use);
         return;
     }
-    Sighting *sighting = &watch->sightings[value.index];
+    Sighting *sighting = sighting_of(watch, value);
     if (was_used(watch, sighting, use) || holds_in(watch, sighting->nonzero_in, use))
         return;
     sighting->use = use;
@@ -144,12 +163,13 @@ static void see_call(Watch *watch, ValueId id)
     const CallSite *site = call_site(function, call);
     if (!id_exists(site->callee))
         see_use(watch, id, call_target(function, call));
-    if (!watch->effects)
-        watch->effects =
-            effects_new(function, &watch->linter->solution->summaries, watch->linter->work);
+    const AttrList *callee = effects_of_call(linter_effects(watch->linter), call)->callee;
     for (uint32_t i = 0; i < site->argument_count; i++) {
+        const AttrSet *here = attrs_at(site->attrs, (Position)i),
+                      *there = attrs_at(callee, (Position)i);
         uint64_t needed = ATTR_BIT(NONNULL) | ATTR_BIT(NOUNDEF);
-        if ((effects_call_flags(watch->effects, call, (Position)i) & needed) == needed)
+        if (((here->flags | there->flags) & needed) == needed || here->dereferenceable ||
+            there->dereferenceable)
             see_use(watch, id, operand(function, call, i));
     }
 }
@@ -169,7 +189,7 @@ static bool may_be_null_by_design(const Function *function, ValueId id)
 static void see_test(Watch *watch, ValueId test, ValueId pointer)
 {
     Linter *linter = watch->linter;
-    const Sighting *sighting = &watch->sightings[pointer.index];
+    const Sighting *sighting = sighting_of(watch, pointer);
     if (!was_used(watch, sighting, test) || holds_in(watch, sighting->nonzero_in, test) ||
         !may_be_null_by_design(watch->function, pointer) ||
         linter_inlined_apart(linter, test, sighting->use) || linter_is_generated(linter, test))
@@ -196,7 +216,7 @@ static void enter_block(Watch *watch, BlockId block)
     ValueId value = tested_value(function, test);
     if (!id_exists(value))
         return;
-    Sighting *sighting = &watch->sightings[value.index];
+    Sighting *sighting = sighting_of(watch, value);
     ValueId first = {block_at(function, block)->first};
     if (holds_in(watch, sighting->nonzero_in, first) || holds_in(watch, sighting->zero_in, first))
         return;
@@ -232,7 +252,7 @@ void lint_null(Linter *linter)
         has_zero |= is_zero(function, id);
     if (!has_zero)
         return;
-    Watch watch = {linter, function, NULL, NEW_NONE(linter->work, Sighting, function->value_count)};
+    Watch watch = {linter, function, NEW_NONE(linter->work, Sighting, function->value_count)};
     for (uint32_t i = 0; i < linter->flow->cfg.reachable_count; i++) {
         BlockId block = linter->flow->dom.preorder[i];
         enter_block(&watch, block);

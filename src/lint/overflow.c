@@ -8,6 +8,13 @@ static Range range_at(Linter *linter, ValueId value, ValueId at)
     return values_range_at(linter_analysis(linter)->values, value, at);
 }
 
+static bool is_same(Linter *linter, ValueId a, ValueId b)
+{
+    const Function *function = linter->function;
+    return id_equal(a, b) || (value_at(function, a)->op == value_at(function, b)->op &&
+                              id_equal(linter_first(linter, a), linter_first(linter, b)));
+}
+
 static void report_test(Linter *linter, ValueId test, ValueId operation)
 {
     if (linter_inlined_apart(linter, test, operation) || linter_is_dead(linter, test))
@@ -30,7 +37,7 @@ static bool steps_forward_from(Linter *linter, const Value *gep, ValueId base, V
 {
     const Function *function = linter->function;
     if (gep->op != OP_GEP || !(gep->flags & FLAG_INBOUNDS) || gep->operand_count != 2 ||
-        !id_equal(operand(function, gep, 0), base) || !value_is_pointer(function, base))
+        !is_same(linter, operand(function, gep, 0), base) || !value_is_pointer(function, base))
         return false;
     ValueId index = operand(function, gep, 1);
     const Value *offset = value_at(function, index);
@@ -41,20 +48,45 @@ static bool steps_forward_from(Linter *linter, const Value *gep, ValueId base, V
            (offset->op != OP_SEXT && offset->op != OP_SUB && offset->op != OP_INT);
 }
 
-/* `x + y < x` or `x - y > x`. If `y` may have either sign, it may also be a macro's minimum. */
-static bool steps_from(Linter *linter, const Value *sum, ValueId start, ValueId test)
+/* The guard of `for (i = x; i < x + n; i++)` leads straight into its loop. */
+static bool guards_loop(const Linter *linter, ValueId test)
+{
+    const Function *function = linter->function;
+    BlockList successors = block_successors(function, value_at(function, test)->block);
+    for (uint32_t i = 0; i < successors.count && i < 2; i++) {
+        BlockId next = successors.items[i];
+        if (block_at(function, next)->successor_count == 1 &&
+            !id_exists(loop_headed_by(&linter->flow->loops, next)))
+            next = block_successor(function, next, 0);
+        if (id_exists(loop_headed_by(&linter->flow->loops, next)))
+            return true;
+    }
+    return false;
+}
+
+/* `x + y < x` asks whether the sum has wrapped, and so does `x - y > x`. Other comparisons of the
+ * two do only if the sign of `y` is known, and `y` may be a macro's business if it is not. */
+static bool steps_from(Linter *linter, const Value *sum, Predicate predicate, ValueId start,
+                       ValueId test)
 {
     const Function *function = linter->function;
     if ((sum->op != OP_ADD && sum->op != OP_SUB) || !(sum->flags & FLAG_NSW))
         return false;
-    bool is_second = sum->op == OP_ADD && id_equal(operand(function, sum, 1), start);
-    if (!is_second && !id_equal(operand(function, sum, 0), start))
+    bool is_second = sum->op == OP_ADD && is_same(linter, operand(function, sum, 1), start);
+    if (!is_second && !is_same(linter, operand(function, sum, 0), start))
         return false;
-    Range step = range_at(linter, operand(function, sum, !is_second), test);
-    bool has_one_sign = step.smin >= 0 || step.smax <= 0;
-    return !range_has(step, 0) || (!range_is_constant(step) && has_one_sign) ||
-           (!has_one_sign && !linter_is_generated(linter, test) &&
-            value_at(function, (ValueId){test.index + 1})->op != OP_SELECT);
+    ValueId step = operand(function, sum, !is_second);
+    Range from = range_at(linter, start, test), by = range_at(linter, step, test);
+    if (range_no_wrap(sum->op, from, by) & FLAG_NSW)
+        return false;
+    bool goes_up = (sum->op == OP_ADD) == (by.smax > 0);
+    bool asks_if_wrapped = predicate == (goes_up ? ICMP_SLT : ICMP_SGT);
+    if (by.smin < 0 && by.smax > 0)
+        return asks_if_wrapped && !linter_is_generated(linter, test) &&
+               !guards_loop(linter, test) &&
+               value_at(function, (ValueId){test.index + 1})->op != OP_SELECT;
+    bool asks_if_not = predicate == (goes_up ? ICMP_SGE : ICMP_SLE);
+    return asks_if_wrapped || ((asks_if_not || !range_has(by, 0)) && !guards_loop(linter, test));
 }
 
 /* `a + b < 0`, where neither is negative. */
@@ -74,16 +106,17 @@ static bool cannot_turn_negative(Linter *linter, const Value *sum, ValueId zero,
 }
 
 /* `a * b / b != a`: the product, if `quotient` undoes it and is compared with the other factor. */
-static ValueId product_undone(const Function *function, const Value *quotient, ValueId factor)
+static ValueId product_undone(Linter *linter, const Value *quotient, ValueId factor)
 {
+    const Function *function = linter->function;
     if (quotient->op != OP_SDIV)
         return NO_VALUE;
     const Value *product = operand_value(function, quotient, 0);
     if (product->op != OP_MUL || !(product->flags & FLAG_NSW))
         return NO_VALUE;
     for (uint32_t side = 0; side < 2; side++)
-        if (id_equal(operand(function, product, side), factor) &&
-            id_equal(operand(function, product, !side), operand(function, quotient, 1)))
+        if (is_same(linter, operand(function, product, side), factor) &&
+            is_same(linter, operand(function, product, !side), operand(function, quotient, 1)))
             return value_id(function, product);
     return NO_VALUE;
 }
@@ -98,7 +131,7 @@ static ValueId overflow_tested(Linter *linter, const Value *test, uint32_t side)
     if (value_is_constant(function, value_id(function, result)))
         return NO_VALUE;
     if (predicate_is_equality(predicate))
-        return product_undone(function, result, other);
+        return product_undone(linter, result, other);
     bool asks_if_less =
         (predicate & ~AS_SIGNED) == ICMP_ULT || (predicate & ~AS_SIGNED) == ICMP_UGE;
     bool is_test;
@@ -106,7 +139,7 @@ static ValueId overflow_tested(Linter *linter, const Value *test, uint32_t side)
         is_test = asks_if_less && steps_forward_from(linter, result, other, at);
     else
         is_test = type_int_width(result->type) &&
-                  (steps_from(linter, result, other, at) ||
+                  (steps_from(linter, result, predicate, other, at) ||
                    (asks_if_less && cannot_turn_negative(linter, result, other, at)));
     return is_test ? value_id(function, result) : NO_VALUE;
 }

@@ -62,6 +62,16 @@ SOURCES = {
             n->key = 1;
             return careful(n);
         }
+        int late_for_field(struct node *n) {
+            int key = n->next->key;
+            return n->next ? key : -1; // late-null-check
+        }
+        void advance(struct node *n);
+        int field_may_change(struct node *n) {
+            int key = n->next->key;
+            advance(n);
+            return n->next ? key : -1;
+        }
         int next_round(struct node *n) {
             int sum = 0;
             do {
@@ -91,6 +101,11 @@ SOURCES = {
         int product(int a, int b) { return b && a * b / b != a; } // overflow-test
         int unsigned_product(unsigned a, unsigned b) { return b && a * b / b != a; }
         int past(char *p, size_t n) { return p + n < p; } // overflow-test
+        struct text { char *start; };
+        int past_field(struct text *t, size_t n) {
+            return t->start + n < t->start; // overflow-test
+        }
+        int narrow(short x) { return x + 1 < x; }
         int backward(char *p, int n) { return p + n < p; }
         int inside(char *p, size_t n, char *end) { return p + n < end; }
     """,
