@@ -7,6 +7,7 @@
 #include "report/findings.h"
 #include "report/html.h"
 #include "report/print_flow.h"
+#include "report/values.h"
 #include "report/why.h"
 #include "rewrite/rewrite.h"
 #include "support/clock.h"
@@ -137,6 +138,23 @@ static void write_cfg(Json *json, const Function *function, const void *context,
 static void run_cfg(Run *run)
 {
     write_functions(run, write_cfg, run);
+}
+
+static void write_values(Json *json, const Function *function, const void *context, Arena *work,
+                         Arena scratch)
+{
+    (void)work;
+    const Run *run = context;
+    if (is_json(run))
+        report_values_json(json, run->solution, function->id, scratch);
+    else
+        report_values_text(json->out, run->solution, function->id, scratch);
+}
+
+static void run_values(Run *run)
+{
+    need_solution(run, false);
+    write_functions(run, write_values, run);
 }
 
 static void run_context(Run *run)
@@ -276,6 +294,7 @@ static const Printer printers[] = {
     {"domfrontier", print_domfrontier, NULL},
     {"loops", print_loops, NULL},
     {"cycles", print_cycles, NULL},
+    {"scalar-evolution", NULL, print_scalar_evolution},
     {"mustexecute", NULL, print_mustexecute},
     {"must-be-executed-contexts", NULL, print_must_be_executed_contexts},
 };
@@ -324,6 +343,7 @@ static const struct {
     [IRF_OPTIMIZE] = {run_rewrite, 0},
     [IRF_INSTRUMENT] = {run_instrument, 0},
     [IRF_CFG] = {run_cfg, AS(JSON) | AS(DOT)},
+    [IRF_VALUES] = {run_values, AS(JSON)},
     [IRF_CONTEXT] = {run_context, AS(JSON)},
     [IRF_ASK] = {run_ask, AS(JSON)},
     [IRF_WHY] = {run_why, AS(JSON)},

@@ -10,12 +10,12 @@
 #include "solve/whole_context.h"
 
 /* Most of these printers write a name without its sigil and quotes. */
-static void put_raw_function(Buffer *out, const Function *function, Arena scratch)
+void put_raw_function(Buffer *out, const Function *function, Arena scratch)
 {
     put_str(out, name_raw(function_global(function)->name, &scratch));
 }
 
-static void put_raw_block(Buffer *out, const Function *function, BlockId block, Arena scratch)
+void put_raw_block(Buffer *out, const Function *function, BlockId block, Arena scratch)
 {
     Buffer name = {.arena = &scratch};
     put_block_name(&name, function, block);

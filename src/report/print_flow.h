@@ -5,6 +5,10 @@
 
 #include "solve/solve.h"
 
+/* A name as some of those layouts write it: no sigil, no quotes. */
+void put_raw_function(Buffer *out, const Function *function, Arena scratch);
+void put_raw_block(Buffer *out, const Function *function, BlockId block, Arena scratch);
+
 void print_domtree(Buffer *out, const Function *function, const Flow *flow, Arena scratch);
 void print_postdomtree(Buffer *out, const Function *function, const Flow *flow, Arena scratch);
 void print_domfrontier(Buffer *out, const Function *function, const Flow *flow, Arena scratch);

@@ -12,12 +12,16 @@ bool race_must_end(Race *race)
     const Counting *counting = race->counting;
     Context *context = counting->evolution->values->context;
     Rule reason = context_loop_ends(context, counting->loop);
-    if (reason == NO_RULE || reason == RULE_ENDS_BY_COUNT ||
-        !test_is_only_way_out(counting, &race->test))
+    if (reason == NO_RULE || !test_is_only_way_out(counting, &race->test))
         return false;
     context_explain_loop(context, counting->loop);
     trace_rule(counting->evolution->trace, RULE_ONLY_WAY_OUT, race->test.condition);
-    race->rests_on |= RESTS_ON_PROGRESS;
+    /* An earlier count, if that is the reason, rested on whatever there was to rest on. */
+    bool is_promised = reason != RULE_ENDS_BY_COUNT ||
+                       context_loop_must_progress(context, counting->loop) ||
+                       attrs_have(context->function->attrs->function, WILLRETURN);
+    race->rests_on |= is_promised ? RESTS_ON_PROGRESS : 0;
+    race->rests_on |= reason == RULE_ENDS_BY_COUNT ? RESTS_ON_UB : 0;
     return true;
 }
 
