@@ -3,29 +3,21 @@
 #include "ir/gep.h"
 #include "ir/name.h"
 
-enum { FIRST_SLOTS = 64 };
+enum { FIRST_SLOTS = 256 };
 
 Builder builder_new(Module *module, Arena *keep, Arena *arrays)
 {
-    return (Builder){.module = module, .keep = keep, .arrays = arrays};
-}
-
-static void clear_slots(Builder *builder, uint32_t count)
-{
-    builder->constant_slots.count = 0;
-    vec_reserve(builder->arrays, &builder->constant_slots, count);
-    builder->constant_slots.count = count;
-    memset(builder->constant_slots.items, 0xff, count * sizeof(uint32_t));
+    return (Builder){.module = module, .keep = keep, .arrays = arrays, .first_serial = 1};
 }
 
 void builder_begin(Builder *builder, Function *function)
 {
     builder->function = function;
+    builder->first_serial += builder->constants.count; /* a module has fewer than 2^32 in all */
     builder->locals.count = builder->origins.count = builder->constants.count = 0;
     builder->operands.count = builder->constant_operands.count = 0;
     builder->blocks.count = builder->block_refs.count = builder->calls.count = 0;
     builder->integers.count = builder->promises.count = builder->forwards.count = 0;
-    clear_slots(builder, FIRST_SLOTS);
 
     const Type *signature = type_at(builder->module->types, function->signature);
     for (uint32_t i = 0; i < signature->member_count; i++) {
@@ -42,65 +34,87 @@ static ValueId add_constant(Builder *builder, Value constant)
     return (ValueId){PROVISIONAL_CONSTANT | (builder->constants.count - 1)};
 }
 
-/* What tells apart shared constants of one opcode and type. */
-static Int content_of(const Builder *builder, const Value *constant)
-{
-    return constant->op == OP_INT ? builder->integers.items[constant->integer]
-                                  : constant->global.index;
-}
-
-static uint32_t *slot_of(Builder *builder, Opcode op, TypeId type, Int content)
-{
-    uint64_t hash = hash_mix(map_key(op, type.index) * 31 + (uint64_t)(content >> 64),
-                             (uint64_t)content << 16 | (uint64_t)content >> 48);
-    for (uint32_t i = (uint32_t)hash;; i++) {
-        uint32_t *slot = &builder->constant_slots.items[i & (builder->constant_slots.count - 1)];
-        if (*slot == NO_INDEX)
-            return slot;
-        const Value *known = &builder->constants.items[*slot];
-        if (known->op == op && id_equal(known->type, type) && content_of(builder, known) == content)
-            return slot;
-    }
-}
-
 static bool is_shared(Opcode op)
 {
     return op >= OP_INT && op <= OP_GLOBAL;
 }
 
-static void grow_slots(Builder *builder)
+static inline uint32_t home_of(uint32_t kind, Int content)
 {
-    uint32_t count = builder->constant_slots.count;
-    while (count < 4 * builder->constants.count)
-        count *= 4;
-    clear_slots(builder, count);
-    for (uint32_t i = 0; i < builder->constants.count; i++) {
-        const Value *constant = &builder->constants.items[i];
-        if (is_shared(constant->op))
-            *slot_of(builder, constant->op, constant->type, content_of(builder, constant)) = i;
+    return (uint32_t)hash_mix((uint64_t)kind << 32,
+                              (uint64_t)content + 31 * (uint64_t)(content >> 64));
+}
+
+/* The slot of the constant, or the free one where it belongs. */
+static inline ConstantSlot *slot_of(Builder *builder, uint32_t kind, Int content, bool is_wide)
+{
+    for (uint32_t i = home_of(kind, content);; i++) {
+        ConstantSlot *slot =
+            &builder->constant_slots.items[i & (builder->constant_slots.count - 1)];
+        if (slot->serial < builder->first_serial)
+            return slot;
+        if (slot->low != (uint64_t)content || slot->kind != kind)
+            continue;
+        const Value *known = &builder->constants.items[slot->serial - builder->first_serial];
+        if (!is_wide || builder->integers.items[known->integer] == content)
+            return slot;
     }
 }
 
-static ValueId shared_constant(Builder *builder, Opcode op, TypeId type, Int content)
+static inline uint32_t kind_of(Opcode op, TypeId type)
+{
+    return type.index << 8 | op;
+}
+
+static inline bool is_wide_integer(Opcode op, TypeId type)
+{
+    return op == OP_INT && type.index > 64;
+}
+
+static __attribute__((noinline)) void grow_slots(Builder *builder)
+{
+    uint32_t count = MAX_OF(FIRST_SLOTS, builder->constant_slots.count);
+    while (count < 4 * builder->constants.count)
+        count *= 4;
+    builder->constant_slots.items = NEW(builder->arrays, ConstantSlot, count);
+    builder->constant_slots.count = count;
+    for (uint32_t i = 0; i < builder->constants.count; i++) {
+        const Value *constant = &builder->constants.items[i];
+        if (!is_shared(constant->op))
+            continue;
+        Int content = constant->op == OP_INT ? builder->integers.items[constant->integer]
+                                             : constant->global.index;
+        uint32_t kind = kind_of(constant->op, constant->type);
+        *slot_of(builder, kind, content, is_wide_integer(constant->op, constant->type)) =
+            (ConstantSlot){(uint64_t)content, kind, builder->first_serial + i};
+    }
+}
+
+static inline __attribute__((always_inline)) ValueId shared_constant(Builder *builder, Opcode op,
+                                                                     TypeId type, Int content)
 {
     if (2 * builder->constants.count >= builder->constant_slots.count)
         grow_slots(builder);
-    uint32_t *slot = slot_of(builder, op, type, content);
-    if (*slot != NO_INDEX)
-        return (ValueId){PROVISIONAL_CONSTANT | *slot};
-    *slot = builder->constants.count;
-    Value constant = {.op = op, .type = type, .global = {(uint32_t)content}};
+    ConstantSlot *slot = slot_of(builder, kind_of(op, type), content, is_wide_integer(op, type));
+    if (slot->serial >= builder->first_serial)
+        return (ValueId){PROVISIONAL_CONSTANT | (slot->serial - builder->first_serial)};
+    *slot = (ConstantSlot){(uint64_t)content, kind_of(op, type),
+                           builder->first_serial + builder->constants.count};
+    Value *constant = vec_extend(builder->arrays, &builder->constants);
+    *constant = (Value){.op = op, .type = type, .block = NO_BLOCK, .global = {(uint32_t)content}};
     if (op == OP_INT) {
-        constant.integer = builder->integers.count;
-        vec_push(builder->arrays, &builder->integers, content);
+        constant->integer = builder->integers.count;
+        *vec_extend(builder->arrays, &builder->integers) = content;
     }
-    return add_constant(builder, constant);
+    return (ValueId){PROVISIONAL_CONSTANT | (builder->constants.count - 1)};
 }
 
 ValueId builder_int(Builder *builder, TypeId type, Int bits)
 {
     assert(type_int_width(type));
-    return shared_constant(builder, OP_INT, type, int_truncate(bits, type_int_width(type)));
+    if (type.index > 64)
+        return shared_constant(builder, OP_INT, type, int_truncate(bits, type.index));
+    return shared_constant(builder, OP_INT, type, (uint64_t)bits & UINT64_MAX >> (64 - type.index));
 }
 
 ValueId builder_global(Builder *builder, GlobalId global)
@@ -134,11 +148,10 @@ static uint32_t without_forward(Builder *builder, uint32_t index)
 
 static void resolve_operands(Builder *builder, ValueId *to, const ValueId *from, uint32_t count)
 {
+    uint32_t shift = builder->locals.count - PROVISIONAL_CONSTANT;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t index = without_forward(builder, from[i].index);
-        if (index & PROVISIONAL_CONSTANT)
-            index = (index & ~PROVISIONAL_CONSTANT) + builder->locals.count;
-        to[i].index = index;
+        to[i].index = index + (index / PROVISIONAL_CONSTANT) * shift;
     }
 }
 
@@ -206,6 +219,26 @@ static void store_references(Builder *builder)
     builder->function->block_refs = blocks;
 }
 
+/* The values are first sorted out without a branch, which their mixture would defeat. */
+static void finish_values(Builder *builder, Value *values, CallSite *calls)
+{
+    const Function *function = builder->function;
+    uint32_t count = function->value_count;
+    vec_reserve(builder->arrays, &builder->unfinished, 2 * count);
+    uint32_t *geps = builder->unfinished.items, *call_values = geps + count;
+    uint32_t gep_count = 0, call_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        Opcode op = values[i].op;
+        geps[gep_count] = call_values[call_count] = i;
+        gep_count += op == OP_GEP;
+        call_count += (op == OP_CALL) | (op == OP_INVOKE) | (op == OP_CALLBR);
+    }
+    for (uint32_t i = 0; i < gep_count; i++)
+        find_constant_offset(function, &values[geps[i]]);
+    for (uint32_t i = 0; i < call_count; i++)
+        find_callee(function, &values[call_values[i]], &calls[values[call_values[i]].call]);
+}
+
 #define STORED(builder, T, array) \
     NEW_COPY((builder)->keep, T, (builder)->array.items, (builder)->array.count)
 
@@ -229,10 +262,5 @@ void builder_finish(Builder *builder)
     function->promises = STORED(builder, const AttrSet *, promises);
     function->origins = STORED(builder, Origin, origins);
 
-    for (Value *value = values; value < values + function->value_count; value++) {
-        if (value->op == OP_GEP)
-            find_constant_offset(function, value);
-        else if (op_is_call(value->op))
-            find_callee(function, value, &calls[value->call]);
-    }
+    finish_values(builder, values, calls);
 }

@@ -18,6 +18,12 @@ typedef struct {
 } Forward;
 
 typedef struct {
+    uint64_t low;  /* bits of an integer, or the index of a global */
+    uint32_t kind; /* its type and opcode */
+    uint32_t serial;
+} ConstantSlot;
+
+typedef struct {
     Module *module;
     Function *function;
     Arena *keep;   /* for finished bodies */
@@ -34,8 +40,13 @@ typedef struct {
     VEC(const AttrSet *) promises;
     VEC(Forward) forwards;
 
-    VEC(uint32_t) constant_slots; /* a hash table over `constants` */
-    Map decoded;                  /* attachments seen before: index into `decoded_sets` */
+    /* A hash table over `constants`. It is never cleared: each body numbers its own from
+     * `first_serial`, and a slot with a lower number is free. */
+    VEC(ConstantSlot) constant_slots;
+    uint32_t first_serial;
+    VEC(uint32_t) unfinished; /* for `builder_finish` */
+
+    Map decoded; /* attachments seen before: index into `decoded_sets` */
     VEC(const AttrSet *) decoded_sets;
 } Builder;
 

@@ -13,6 +13,11 @@ bool type_may_hold(const Types *types, TypeKind container, TypeId member)
     return kind != TYPE_VOID && kind != TYPE_FUNCTION && !id_equal(member, TYPE(LABEL));
 }
 
+bool type_has_values(const Types *types, TypeId type)
+{
+    return type.index != TYPE_INDEX_VOID && type_may_be_returned(types, type);
+}
+
 bool type_may_be_returned(const Types *types, TypeId result)
 {
     return type_at(types, result)->kind != TYPE_FUNCTION && !id_equal(result, TYPE(LABEL)) &&
@@ -318,10 +323,7 @@ static void verify_select(const Verifier *v)
 static void verify_phi(const Verifier *v)
 {
     const Value *phi = v->value;
-    const Block *block = block_at(v->function, phi->block);
-    require(v, value_id(v->function, phi).index == block->first || phi[-1].op == OP_PHI,
-            "comes after another kind of instruction; move it to the top of its block", NO_TYPE);
-    require(v, !id_equal(phi->type, TYPE(VOID)), "cannot give {}", phi->type);
+    require(v, type_has_values(v->types, phi->type), "cannot give {}", phi->type);
     for (uint32_t i = 0; i < phi->operand_count; i++)
         require_same(v, phi->type, operand_type(v, i));
 }
@@ -445,6 +447,7 @@ static void verify_call(const Verifier *v)
 static void verify_pad(const Verifier *v)
 {
     const Value *pad = v->value;
+    require(v, type_has_values(v->types, pad->type), "cannot give {}", pad->type);
     const Block *block = block_at(v->function, pad->block);
     require(v, value_id(v->function, pad).index == block->first || pad[-1].op == OP_PHI,
             "must come first in its block, after any phis", NO_TYPE);
@@ -496,6 +499,7 @@ static void verify_freeze(const Verifier *v)
 static void verify_va_arg(const Verifier *v)
 {
     require_count(v, 1);
+    require(v, type_has_values(v->types, v->value->type), "cannot give {}", v->value->type);
     require(v, type_is_pointer(v->types, operand_type(v, 0)), "needs a pointer, not {}",
             operand_type(v, 0));
 }

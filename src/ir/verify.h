@@ -8,6 +8,8 @@
 
 /* May `member` be an element of a vector, array or struct, or a parameter of a function? */
 bool type_may_hold(const Types *types, TypeKind container, TypeId member);
+/* Not `void`, `label`, `metadata` or a function type. */
+bool type_has_values(const Types *types, TypeId type);
 bool type_may_be_returned(const Types *types, TypeId result);
 
 /* Checks that each function's attributes suit its type. A function with the name of an intrinsic

@@ -63,17 +63,41 @@ static void load_bodies(Program *program, Crew *crew)
     program->flows = loading.flows;
 }
 
+typedef struct {
+    Program *program;
+    Crew *crew;
+    bool guesses_bodies;
+} TextLoading;
+
+static void read_text(void *context)
+{
+    const TextLoading *loading = context;
+    Module *module = &loading->program->module;
+    Worker *first = &loading->crew->workers[0];
+    text_read_outline(module, loading->guesses_bodies, first);
+    do
+        load_bodies(loading->program, loading->crew);
+    while (text_declare_intrinsics(module, first));
+    text_settle_dialect(module, first->scratch);
+}
+
+/* A second attempt reuses the memory of the first. */
 static void load_text(Program *program, Crew *crew)
 {
     Worker *first = &crew->workers[0];
     const char *advice = foreign_file_advice(program->module.input);
     if (advice)
         fail(&first->trap, ERROR_INPUT, NO_OFFSET, "%s", advice);
-    text_read_outline(&program->module, first);
-    do
-        load_bodies(program, crew);
-    while (text_declare_intrinsics(&program->module, first));
-    text_settle_dialect(&program->module, first->scratch);
+    Program blank = *program;
+    Arena keeps[LIMIT_THREADS];
+    for (uint32_t i = 0; i < crew->count; i++)
+        keeps[i] = crew->workers[i].keep;
+    if (trap_run(&first->trap, read_text, &(TextLoading){program, crew, true}))
+        return;
+    *program = blank;
+    for (uint32_t i = 0; i < crew->count; i++)
+        crew->workers[i].keep = keeps[i];
+    read_text(&(TextLoading){program, crew, false});
 }
 
 void program_load(Program *program, Str input, LoadOptions options, Crew *crew)

@@ -396,6 +396,48 @@ const AttrSet *parse_attributes(Parser *p, AttrPlace place)
     return shared_set(p, &set);
 }
 
+/* The phrase runs on to the value's name, so it holds all that the parser looks at. */
+const AttrSet *parse_some_value_attributes(Parser *p)
+{
+    const char *at = p->at;
+    size_t length = phrase_length(at, '%', '@', '"');
+    if (!length)
+        return parse_attributes(p, ON_VALUE);
+    MemoEntry *entry = memo_entry(&p->memos->attrs, at, length);
+    if (memo_holds(entry, at, length)) {
+        p->token_end = entry->next_token ? at + entry->token_end : p->token_end;
+        p->at = at + entry->next_token;
+        return entry->attrs;
+    }
+    const AttrSet *set = parse_attributes(p, ON_VALUE);
+    if (p->at < at + length && *p->at != '"')
+        *entry = (MemoEntry){at, (uint8_t)length, (uint8_t)(p->token_end - at),
+                             (uint8_t)(p->at - at), .attrs = set};
+    if (p->token_end == at + strlen("noundef") && starts_with(at, "noundef"))
+        p->memos->noundef = set;
+    return set;
+}
+
+/* Can what comes next be a function's attribute or group? */
+ALWAYS_INLINE bool may_be_function_attribute(const Parser *p)
+{
+    if (!char_is(*p->at, CHAR_LETTER))
+        return *p->at == '"' || at_group_reference(p);
+    return peek_word(p).keyword.class <= WORD_OLD_PLACES;
+}
+
+/* Mostly there is one group, or what follows is the next instruction. */
+const AttrSet *parse_some_function_attributes(Parser *p)
+{
+    const char *at = p->at, *token_end = p->token_end;
+    const AttrGroup *group = at_group_reference(p) ? parse_group_reference(p) : NULL;
+    if (!may_be_function_attribute(p))
+        return group ? group->attrs : &no_attrs;
+    p->at = at;
+    p->token_end = token_end;
+    return parse_attributes(p, ON_FUNCTION);
+}
+
 void parse_group_definition(Parser *p)
 {
     uint32_t number = parse_group_number(p);
@@ -446,9 +488,9 @@ const AttrList *attr_list_of(Parser *p, const AttrSet *function, const AttrSet *
         return &no_attr_list;
     AttrList list = {function, result, end > base ? p->attr_stack.items + base : NULL, end - base};
 
-    uint64_t hash = (uintptr_t)function * 0x9e3779b97f4a7c15U + (uintptr_t)result;
+    uint64_t hash = (uintptr_t)function * GOLDEN_RATIO + (uintptr_t)result;
     for (uint32_t i = 0; i < list.parameter_count; i++)
-        hash = hash * 0x9e3779b97f4a7c15U + (uintptr_t)list.parameters[i];
+        hash = hash * GOLDEN_RATIO + (uintptr_t)list.parameters[i];
     SharedAttrs *shared = &p->shared;
     uint32_t *index = map_entry(&shared->list_by_hash, p->arrays, hash);
     if (*index == MAP_ABSENT || !lists_equal(shared->lists.items[*index], &list)) {

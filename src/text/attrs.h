@@ -17,17 +17,26 @@ bool parse_attribute(Parser *p, AttrPlace place, AttrSet *set);
 /* As many attributes as come next, as a shared set. */
 const AttrSet *parse_attributes(Parser *p, AttrPlace place);
 
+const AttrSet *parse_some_value_attributes(Parser *p);
+const AttrSet *parse_some_function_attributes(Parser *p);
+
+/* These two do the same, faster. They need the parser's memos. */
 ALWAYS_INLINE const AttrSet *parse_value_attributes(Parser *p)
 {
-    if (char_is(*p->at, CHAR_LETTER) || *p->at == '"')
-        return parse_attributes(p, ON_VALUE);
-    return &no_attrs;
+    const char *at = p->at;
+    if (!char_is(*at, CHAR_LETTER) && *at != '"')
+        return &no_attrs;
+    if (!starts_with(at, "noundef ") || !char_is(at[8], CHAR_OPERAND) || !p->memos->noundef)
+        return parse_some_value_attributes(p);
+    p->token_end = at + 7;
+    p->at = at + 8;
+    return p->memos->noundef;
 }
 
 ALWAYS_INLINE const AttrSet *parse_function_attributes(Parser *p)
 {
-    if (char_is(*p->at, CHAR_LETTER) || *p->at == '"' || (*p->at == '#' && is_digit(p->at[1])))
-        return parse_attributes(p, ON_FUNCTION);
+    if (char_is(*p->at, CHAR_LETTER) || *p->at == '"' || *p->at == '#')
+        return parse_some_function_attributes(p);
     return &no_attrs;
 }
 

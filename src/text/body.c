@@ -1,5 +1,5 @@
 /* The grammar of a body: blocks, and what stands round each instruction's operands. */
-#include "ir/name.h"
+
 #include "text/reader.h"
 #include "text/skip.h"
 
@@ -8,6 +8,7 @@ TextReader *text_reader_new(Builder *builder)
     TextReader *r = NEW(builder->arrays, TextReader, 1);
     r->parser =
         parser_at(builder->module, builder->module->input.length, builder->keep, builder->arrays);
+    r->parser.memos = NEW(builder->arrays, Memos, 1);
     r->builder = builder;
     return r;
 }
@@ -35,13 +36,6 @@ ALWAYS_INLINE void parse_attachments(TextReader *r, ValueId instruction)
             vec_last(&r->builder->origins).location = offset_of(p, p->at);
         parse_node(p);
     }
-}
-
-static void begin_block(TextReader *r, const char *label)
-{
-    if (r->rereading && !label && r->builder->blocks.count)
-        r->rereading->has_unwritten_numbers = true;
-    builder_block(r->builder, define_local(r, label, r->builder->blocks.count, TYPE(LABEL)));
 }
 
 static __attribute__((cold)) _Noreturn void no_instruction(const TextReader *r, bool has_name)
@@ -85,24 +79,21 @@ ALWAYS_INLINE Value *parse_operation(TextReader *r, Origin origin, bool has_name
 ALWAYS_INLINE bool parse_instruction(TextReader *r)
 {
     Parser *p = &r->parser;
-    const char *name = *p->at == '%' ? p->at + 1 : NULL;
-    Origin origin = {NO_NAME, offset_of(p, p->at) - (uint32_t)r->function->offset, NO_INDEX};
-    if (name) {
-        parse_name(p);
+    const char *start = p->at;
+    Origin origin = {NO_NAME, offset_of(p, start) - (uint32_t)r->function->offset, NO_INDEX};
+    NewName name = unwritten_name(r);
+    if (*start == '%') {
+        name = parse_new_name(r, start + 1);
         expect_char(p, '=');
     }
-    const Value *value = parse_operation(r, origin, name);
+    const Value *value = parse_operation(r, origin, name.spelling);
     ValueId id = value ? (ValueId){r->builder->locals.count - 1} : NO_VALUE;
     if (value && !id_equal(value->type, TYPE(VOID))) {
-        if (id_equal(value->type, TYPE(LABEL)))
-            reject(p, p->start + r->function->offset + origin.offset,
-                   "an instruction cannot give a `label`");
         vec_last(&r->builder->origins).name = define_local(r, name, id.index, value->type);
-        if (r->rereading && !name)
+        if (!name.spelling && r->rereading)
             r->rereading->has_unwritten_numbers = true;
-    } else if (name) {
-        reject(p, name - 1, "this instruction has no result; remove `%s =`",
-               show_token(p, name - 1));
+    } else if (name.spelling) {
+        reject(p, start, "this instruction has no result; remove `%s =`", show_token(p, start));
     }
     parse_attachments(r, id);
     if (r->rereading && value)
@@ -110,20 +101,25 @@ ALWAYS_INLINE bool parse_instruction(TextReader *r)
     return value && op_is_terminator(value->op);
 }
 
-/* Null if no label comes next. */
-static const char *parse_label(Parser *p)
+static NewName parse_label(TextReader *r)
 {
+    Parser *p = &r->parser;
     const char *at = p->at, *end = *at == '"' ? scan_string(at, p->end) : scan_bare(at);
-    if (!end || end == at || *end != ':')
-        return NULL;
+    if (!end || end == at || *end != ':') {
+        if (r->rereading && r->builder->blocks.count)
+            r->rereading->has_unwritten_numbers = true;
+        return unwritten_name(r);
+    }
+    NewName name = parse_new_name(r, at);
     advance(p, end + 1);
-    return at;
+    return name;
 }
 
 static void parse_block(TextReader *r)
 {
     Parser *p = &r->parser;
-    begin_block(r, parse_label(p));
+    builder_block(r->builder,
+                  define_local(r, parse_label(r), r->builder->blocks.count, BLOCK_TYPE));
     do {
         while (*p->at == '#')
             parse_debug_record(r);
@@ -137,8 +133,8 @@ static void define_arguments(TextReader *r)
         const char *at = r->parser.at = r->parser.start + places[i];
         Origin *origin = &r->builder->origins.items[i];
         origin->offset = places[i] - (uint32_t)r->function->offset;
-        origin->name =
-            define_local(r, *at == '%' ? at + 1 : NULL, i, r->builder->locals.items[i].type);
+        origin->name = define_local(r, *at == '%' ? parse_new_name(r, at + 1) : unwritten_name(r),
+                                    i, r->builder->locals.items[i].type);
     }
 }
 
@@ -160,8 +156,8 @@ void text_read_body(TextReader *r, Function *function, Arena scratch)
     do
         parse_block(r);
     while (*p->at != '}' && !at_word(p, "uselistorder") && !at_word(p, "uselistorder_bb"));
-    if (*p->at == '}' ? offset_of(p, p->at) + 1 != source->body.end
-                      : offset_of(p, p->at) >= source->body.end)
+    const char *end = *p->at == '}' ? p->at + 1 : scan_group(p->start + source->body.start, p->end);
+    if (end != p->start + source->body.end || end <= p->at)
         reject(p, p->at, "the braces of this function do not pair up");
     locals_finish(r);
     if (r->rereading)

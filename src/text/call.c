@@ -47,7 +47,7 @@ static void parse_debug_call(TextReader *r)
     Parser *p = &r->parser;
     predates_release(p, RELEASE_OF_CAPTURES); /* releases 19 and 20 still print them on request */
     parse_debug_operands(r, str_skip(parse_name(p), strlen("llvm.dbg.")), true);
-    parse_attributes(p, ON_FUNCTION);
+    parse_function_attributes(p);
 }
 
 typedef struct {
@@ -95,7 +95,9 @@ static void parse_arguments(TextReader *r, Value *call)
         vec_push(p->arrays, &p->type_stack, type);
         bool has_attrs = !id_equal(type, TYPE(METADATA));
         vec_push(p->arrays, &p->attr_stack, has_attrs ? parse_value_attributes(p) : &no_attrs);
-        builder_operand(r->builder, call, parse_value(r, type));
+        builder_operand(r->builder, call,
+                        LIKELY(type.index <= TYPE_INDEX_PTR) ? parse_value(r, type)
+                                                             : parse_argument(r, type));
     }
 }
 
@@ -107,7 +109,7 @@ static void parse_bundles(TextReader *r, Value *call, CallSite *site)
         Bundle bundle = {bundle_kind_named(parse_string(p)), call->operand_count, 0};
         expect_char(p, '(');
         for (; list_goes_on(p, ')', bundle.count); bundle.count++)
-            parse_operand(r, call);
+            parse_typed_argument(r, call);
         vec_push(p->arrays, &r->bundles, bundle);
     }
     site->bundles = NEW_COPY(p->keep, Bundle, r->bundles.items, r->bundles.count);
@@ -190,8 +192,10 @@ Value *parse_call(TextReader *r, Opcode op, Origin origin)
     const AttrSet *result = &no_attrs;
     uint32_t address_space = p->module->types->layout.program_address_space;
     if (!at_integer_type(p) && !starts_with(p->at, "void ")) {
-        flags = parse_flags(r, op);
-        site.convention = parse_convention(p);
+        if (!starts_with(p->at, "no") && !starts_with(p->at, "ptr ")) {
+            flags = parse_flags(r, op);
+            site.convention = parse_convention(p);
+        }
         result = parse_value_attributes(p);
         address_space = parse_address_space(p, address_space);
     }

@@ -1,5 +1,6 @@
 /* The grammar of operands that are not locals, and of what instructions share with constant
  * expressions. */
+#include "ir/verify.h"
 #include "text/reader.h"
 #include "text/skip.h"
 
@@ -45,7 +46,8 @@ uint16_t parse_some_flags(TextReader *r, Opcode op)
 {
     Parser *p = &r->parser;
     uint16_t flags = 0;
-    for (Word word; (word = peek_word(p)).keyword.class == WORD_FLAG; advance(p, word.end)) {
+    for (Word word; !at_integer_type(p) && (word = peek_word(p)).keyword.class == WORD_FLAG;
+         advance(p, word.end)) {
         if (word.keyword.meaning & ~r->flags_seen[op])
             note_new_flag(r, op, word.keyword.meaning);
         flags |= word.keyword.meaning;
@@ -130,6 +132,7 @@ static ValueId parse_constant_word(TextReader *r, TypeId type, Word word)
     Parser *p = &r->parser;
     const char *at = p->at;
     ConstantWord meaning = word.keyword.meaning;
+    require_type(p, at, type_has_values(p->module->types, type), type);
     if (meaning == CONSTANT_STRING || meaning > CONSTANT_ASM) {
         require_type(p, at, !type_int_width(type), type);
         return parse_opaque(r, type);
@@ -209,7 +212,7 @@ static __attribute__((noinline)) ValueId parse_expression(TextReader *r, TypeId 
     return builder_expression(r->builder, shape, operands);
 }
 
-ValueId parse_constant(TextReader *r, TypeId type)
+static __attribute__((noinline)) ValueId parse_any_constant(TextReader *r, TypeId type)
 {
     Parser *p = &r->parser;
     char first = *p->at;
@@ -230,6 +233,17 @@ ValueId parse_constant(TextReader *r, TypeId type)
         expected(p, first == '%' ? "a constant" : "a value");
     return builder_keeps_expression(word.keyword.meaning) ? parse_expression(r, type, word)
                                                           : parse_opaque(r, type);
+}
+
+ValueId parse_constant(TextReader *r, TypeId type)
+{
+    const char *at = r->parser.at;
+    uint32_t number;
+    size_t count = type_int_width(type) ? scan_short_number(at, &number) : 0;
+    if (!count || char_is(at[count], CHAR_BARE))
+        return parse_any_constant(r, type);
+    advance(&r->parser, at + count);
+    return builder_int(r->builder, type, number);
 }
 
 /* Metadata is no use of a value, so a local here need not be defined. */
@@ -264,13 +278,13 @@ const char *parse_metadata_operand(TextReader *r)
     return at;
 }
 
-ValueId parse_unusual_value(TextReader *r, TypeId type)
+ValueId parse_argument(TextReader *r, TypeId type)
 {
-    if (id_equal(type, TYPE(VOID)))
-        reject(&r->parser, r->parser.at, "a value cannot have type `void`");
     if (id_equal(type, TYPE(LABEL)))
         parse_block_name(r);
-    else
+    else if (id_equal(type, TYPE(METADATA)))
         parse_metadata_operand(r);
+    else
+        return parse_value(r, type);
     return builder_leaf(r->builder, OP_OPAQUE, type, FLAG_DEFINED);
 }

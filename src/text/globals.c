@@ -238,7 +238,12 @@ static void skip_body(Outline *outline, TextFunction *source)
     source->arguments =
         NEW_COPY(p->keep, uint32_t, outline->arguments.items, outline->arguments.count);
     source->body.start = offset_of(p, p->at);
-    skip_group(p);
+    const char *guess = outline->guesses_bodies ? guess_body_end(p->at, p->end) : NULL;
+    outline->guesses_bodies = guess != NULL;
+    if (guess)
+        advance(p, guess);
+    else
+        skip_group(p);
     source->body.end = offset_of(p, p->token_end);
 }
 

@@ -7,7 +7,7 @@ BlockId parse_block_name(TextReader *r)
 {
     if (*r->parser.at != '%')
         expected(&r->parser, "the name of a block");
-    return (BlockId){parse_local_use(r, TYPE(LABEL))};
+    return (BlockId){parse_local_use(r, BLOCK_TYPE)};
 }
 
 void parse_successor(TextReader *r, const Value *terminator)
@@ -29,7 +29,12 @@ ALWAYS_INLINE TypeId add_typed_operand(TextReader *r, Value *value)
     return type;
 }
 
-TypeId parse_operand(TextReader *r, Value *value)
+void parse_typed_argument(TextReader *r, Value *value)
+{
+    builder_operand(r->builder, value, parse_argument(r, parse_type(&r->parser)));
+}
+
+static TypeId parse_operand(TextReader *r, Value *value)
 {
     return add_typed_operand(r, value);
 }
@@ -101,7 +106,9 @@ ALWAYS_INLINE TypeId parse_type_and_pointer(TextReader *r, Value *value, TypeId 
 static void parse_gep(TextReader *r, Value *value)
 {
     Parser *p = &r->parser;
-    value->flags = parse_flags(r, OP_GEP);
+    if (accept_word(p, "inbounds"))
+        value->flags = FLAG_INBOUNDS | FLAG_NSW;
+    value->flags |= *p->at == 'n' || starts_with(p->at, "in") ? parse_flags(r, OP_GEP) : 0;
     value->gep.source = parse_type_and_pointer(r, value, &value->type);
     while (accept_list_comma(p)) {
         TypeId index = add_typed_operand(r, value);
@@ -308,7 +315,7 @@ static void parse_funclet_pad(TextReader *r, Value *value)
     add_operand(r, value, TYPE(TOKEN));
     expect_char(p, '[');
     for (size_t count = 0; list_goes_on(p, ']', count); count++)
-        parse_operand(r, value);
+        parse_typed_argument(r, value);
 }
 
 void parse_successor_list(TextReader *r, const Value *terminator)

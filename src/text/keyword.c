@@ -1,5 +1,7 @@
 #include "text/keyword.h"
 
+#include <stdlib.h>
+
 #include "ir/dialect.h"
 #include "ir/module.h"
 
@@ -110,9 +112,28 @@ static void add_row(Keywords *keywords, KeywordRow row)
     }
 }
 
+static void add_short_types(Keywords *keywords)
+{
+    static const char heads[][8] = {"ptr ", "ptr,", "ptr)", "i64 ", "i64,", "i32 ",
+                                    "i32,", "i16 ", "i16,", "i8, ", "i8 %", "i8 0",
+                                    "i8 1", "i8 n", "i1 %", "i1 t", "i1 f", "i1 n"};
+    for (size_t i = 0; i < COUNT_OF(keywords->short_types); i++)
+        keywords->short_types[i].head = (uint32_t)word_at(heads[0]); /* matches in one slot only */
+    for (size_t i = 0; i < COUNT_OF(heads); i++) {
+        bool is_pointer = heads[i][0] == 'p';
+        uint8_t length = (uint8_t)strcspn(heads[i], " ,)");
+        ShortType type = {(uint32_t)word_at(heads[i]),
+                          is_pointer ? TYPE_INDEX_PTR : (uint8_t)strtoul(heads[i] + 1, NULL, 10),
+                          length, length + (heads[i][length] == ' '),
+                          is_pointer ? RELEASE_OF_OPAQUE_POINTERS : 0};
+        keywords->short_types[short_type_slot(type.head)] = type;
+    }
+}
+
 /* The common words go in first, so that they get their home slots. */
 void keywords_init(Keywords *keywords)
 {
+    add_short_types(keywords);
     for (unsigned op = OP_ADD; op < OP_COUNT; op++)
         add(keywords, str_of(op_info[op].spelling), (Keyword){WORD_OPCODE, 0, (uint16_t)op});
     for (unsigned attr = 0; attr < ATTR_COUNT; attr++)

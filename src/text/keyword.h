@@ -72,7 +72,24 @@ typedef struct {
 
 enum { KEYWORD_SLOT_BITS = 10, KEYWORD_SLOTS = 1 << KEYWORD_SLOT_BITS, MOST_KEYWORDS = 512 };
 
+/* One of the commonest types, known by its first four bytes. */
 typedef struct {
+    uint32_t head;
+    uint8_t type, length;
+    uint8_t next_token; /* how far on that starts, if it is not a blank itself */
+    uint8_t release;
+} ShortType;
+
+enum { SHORT_TYPE_BITS = 5 };
+
+/* The multiplier gives each of them a slot of its own. */
+ALWAYS_INLINE uint32_t short_type_slot(uint32_t head)
+{
+    return head * 0xb9d179e1U >> (32 - SHORT_TYPE_BITS);
+}
+
+typedef struct {
+    ShortType short_types[1 << SHORT_TYPE_BITS];
     KeywordSlot slots[KEYWORD_SLOTS];
     const char *spellings[MOST_KEYWORDS];
     uint16_t count;
@@ -81,19 +98,9 @@ typedef struct {
 /* `keywords` must be zeroed. */
 void keywords_init(Keywords *keywords);
 
-/* Eight bytes can be read at `at`, and `length` is not zero. */
-ALWAYS_INLINE uint64_t word_head(const char *at, size_t length)
-{
-    uint64_t head;
-    memcpy(&head, at, sizeof head);
-    unsigned excess = length < 8 ? 64 - 8 * (unsigned)length : 0;
-    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? head << excess : head >> excess;
-}
-
 ALWAYS_INLINE uint32_t keyword_home(uint64_t head, size_t length)
 {
-    return (uint32_t)(((head ^ head >> 32) + length) * 0x9e3779b97f4a7c15U >>
-                      (64 - KEYWORD_SLOT_BITS));
+    return (uint32_t)(((head ^ head >> 32) + length) * GOLDEN_RATIO >> (64 - KEYWORD_SLOT_BITS));
 }
 
 ALWAYS_INLINE bool keyword_tail_equal(const char *spelling, const char *at, size_t length)

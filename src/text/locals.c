@@ -1,4 +1,5 @@
-#include "ir/name.h"
+
+#include "ir/verify.h"
 #include "text/reader.h"
 
 enum { NUMBER_BATCH = 64, FIRST_SLOTS = 128, LARGEST_NUMBER = NAME_IS_NUMBER - 2 };
@@ -8,7 +9,7 @@ void locals_begin(TextReader *r)
     Locals *locals = &r->locals;
     Span body = text_function(r->function)->body;
     locals->numbered.count = locals->named.count = locals->slots.count = 0;
-    locals->first_uses.count = locals->pending = locals->next_number = 0;
+    locals->first_uses.count = locals->pending = locals->next_number = locals->quick_limit = 0;
     locals->dense_limit = (body.end - (uint32_t)r->function->offset) / 4 / NUMBER_BATCH;
     locals->dense_limit = (locals->dense_limit + 2) * NUMBER_BATCH;
     locals->far_numbers = (Map){0};
@@ -21,7 +22,7 @@ void locals_finish(TextReader *r)
         const char *at = r->parser.start + r->locals.first_uses.items[i];
         if (forward->target == NO_INDEX)
             reject(&r->parser, at, "the %s `%s` is not defined in this function; check its name",
-                   id_equal(forward->type, TYPE(LABEL)) ? "block" : "value",
+                   id_equal(forward->type, BLOCK_TYPE) ? "block" : "value",
                    show_token(&r->parser, at));
     }
 }
@@ -34,14 +35,15 @@ static __attribute__((noinline)) Local *new_numbered(TextReader *r, uint64_t num
         uint32_t *index = map_entry(&locals->far_numbers, arrays, number);
         if (*index == MAP_ABSENT) {
             *index = locals->named.count;
-            vec_push(arrays, &locals->named, (NamedLocal){0});
+            vec_push(arrays, &locals->named, (NamedLocal){.local.type = NO_TYPE});
         }
         return &locals->named.items[*index].local;
     }
     uint32_t more = ((uint32_t)number | (NUMBER_BATCH - 1)) + 1 - locals->numbered.count;
     vec_reserve(arrays, &locals->numbered, more);
-    memset(locals->numbered.items + locals->numbered.count, 0, more * sizeof(Local));
+    memset(locals->numbered.items + locals->numbered.count, 0xff, more * sizeof(Local));
     locals->numbered.count += more;
+    locals->quick_limit = r->rereading ? 0 : locals->numbered.count;
     return &locals->numbered.items[number];
 }
 
@@ -72,7 +74,7 @@ static __attribute__((noinline)) void grow_slots(TextReader *r)
     }
 }
 
-/* Names have eight bytes that may be read after them. */
+/* Names have sixteen bytes that may be read after them. */
 ALWAYS_INLINE uint32_t hash_of_name(Str name)
 {
     uint64_t hash = name.length;
@@ -81,13 +83,7 @@ ALWAYS_INLINE uint32_t hash_of_name(Str name)
     return (uint32_t)hash_mix(hash, word_head(name.bytes, name.length));
 }
 
-ALWAYS_INLINE bool names_equal(const char *a, const char *b, size_t length)
-{
-    return length <= 8 ? word_head(a, length) == word_head(b, length)
-                       : word_head(a, 8) == word_head(b, 8) && keyword_tail_equal(a, b, length);
-}
-
-static Local *named(TextReader *r, Str name)
+ALWAYS_INLINE Local *named(TextReader *r, Str name)
 {
     Locals *locals = &r->locals;
     if (4 * locals->named.count >= locals->slots.count)
@@ -98,13 +94,15 @@ static Local *named(TextReader *r, Str name)
         if (*slot == NO_INDEX) {
             *slot = locals->named.count;
             NamedLocal *entry = vec_extend(r->parser.arrays, &locals->named);
-            *entry =
-                (NamedLocal){.hash = hash, .length = (uint32_t)name.length, .name = name.bytes};
+            *entry = (NamedLocal){.local.type = NO_TYPE,
+                                  .hash = hash,
+                                  .length = (uint32_t)name.length,
+                                  .name = name.bytes};
             return &entry->local;
         }
         NamedLocal *entry = &locals->named.items[*slot];
         if (entry->hash == hash && entry->length == name.length &&
-            names_equal(entry->name, name.bytes, name.length))
+            bytes_equal(entry->name, name.bytes, name.length))
             return &entry->local;
     }
 }
@@ -115,105 +113,121 @@ static __attribute__((noinline)) Str parse_quoted_name(Parser *p)
     if (!raw.length)
         reject(p, spelled.bytes - 1, "a name cannot be empty; leave it out, or use a number");
     if (raw.bytes != spelled.bytes)
-        raw.bytes = memcpy(NEW(p->arrays, char, raw.length + 8), raw.bytes, raw.length);
+        raw.bytes = memcpy(NEW(p->arrays, char, raw.length + LANES), raw.bytes, raw.length);
     return raw;
 }
 
-static __attribute__((noinline)) Local *parse_named_local(TextReader *r, const char *name)
+static Local *parse_named_local(TextReader *r, const char *spelling)
 {
     Parser *p = &r->parser;
-    if (*name == '"') {
-        p->at = name;
-        return named(r, parse_quoted_name(p));
+    Str name = {spelling, 0};
+    if (*spelling == '"') {
+        p->at = spelling;
+        name = parse_quoted_name(p);
+    } else {
+        name.length = (size_t)(scan_bare(spelling) - spelling);
+        if (!name.length)
+            expected(p, "a name");
+        advance(p, spelling + name.length);
     }
-    const char *end = scan_bare(name);
-    if (end == name)
-        expected(p, "a name");
-    advance(p, end);
-    return named(r, (Str){name, (size_t)(end - name)});
+    return named(r, name);
+}
+
+/* A label may start with digits and go on with letters. */
+static bool is_number(const char *name)
+{
+    const char *end = name;
+    while (is_digit(*end))
+        end++;
+    return end > name && !char_is(*end, CHAR_BARE);
 }
 
 Local *parse_local_at(TextReader *r, const char *name)
 {
-    if (is_digit(*name)) {
-        uint64_t number = parse_number_at(&r->parser, name);
-        if (LIKELY(!char_is(*r->parser.token_end, CHAR_BARE)))
-            return numbered(r, number);
-    }
-    return parse_named_local(r, name);
+    return is_number(name) ? numbered(r, parse_number_at(&r->parser, name))
+                           : parse_named_local(r, name);
 }
 
-uint32_t use_new_local(TextReader *r, Local *local, const char *at, TypeId type)
+static __attribute__((cold)) _Noreturn void wrong_type(const Parser *p, const char *use,
+                                                       const char *verb, TypeId actual, TypeId used)
+{
+    reject(p, use, "`%s` %s type `%s`, but is used here as `%s`; make the two agree",
+           show_token(p, use), verb,
+           show_type(p, id_equal(actual, BLOCK_TYPE) ? TYPE(LABEL) : actual),
+           show_type(p, id_equal(used, BLOCK_TYPE) ? TYPE(LABEL) : used));
+}
+
+uint32_t parse_any_local_use(TextReader *r, TypeId type)
 {
     Parser *p = &r->parser;
-    if (!id_equal(local->type, TYPE(VOID)))
-        reject(p, at, "`%s` %s type `%s`, but is used here as `%s`; make the two agree",
-               show_token(p, at), local->id & PROVISIONAL_FORWARD ? "was first used with" : "has",
-               show_type(p, local->type), show_type(p, type));
+    const char *at = p->at;
+    if (r->rereading)
+        note_mention(r, at + 1);
+    Local *local = parse_local_at(r, at + 1);
+    if (id_equal(local->type, type))
+        return local->id;
+    if (!id_equal(type, BLOCK_TYPE) && !type_has_values(p->module->types, type))
+        reject(p, at, "an operand here cannot have the type `%s`", show_type(p, type));
+    if (id_exists(local->type))
+        wrong_type(p, at, local->id & PROVISIONAL_FORWARD ? "was first used with" : "has",
+                   local->type, type);
     *local = (Local){builder_forward(r->builder, type), type};
     vec_push(p->arrays, &r->locals.first_uses, offset_of(p, at));
     r->locals.pending++;
     return local->id;
 }
 
-static __attribute__((cold)) _Noreturn void bad_definition(const TextReader *r, const Local *local,
-                                                           const char *name, TypeId type)
+static __attribute__((cold)) _Noreturn void number_too_large(const Parser *p, const char *at)
 {
-    const Parser *p = &r->parser;
-    if (!(local->id & PROVISIONAL_FORWARD))
-        reject(p, name ? name : p->at, "`%%%s` is defined twice in this function; rename one",
-               name ? show_token(p, name) : "");
-    const char *use = p->start + r->locals.first_uses.items[local->id & ~PROVISIONAL_FORWARD];
-    reject(p, use, "`%s` has type `%s`, but is used here as `%s`; make the two agree",
-           show_token(p, use), show_type(p, type), show_type(p, local->type));
+    fail(p->arrays->trap, ERROR_LIMIT, offset_of(p, at),
+         "a value's number must be below 2^31 - 1; renumber or name it");
+}
+
+NewName parse_any_new_name(TextReader *r, const char *name)
+{
+    if (!is_number(name)) {
+        const NamedLocal *entry = (const NamedLocal *)parse_named_local(r, name);
+        return (NewName){name, NO_INDEX, (uint32_t)(entry - r->locals.named.items)};
+    }
+    uint64_t number = parse_number_at(&r->parser, name);
+    if (number > LARGEST_NUMBER)
+        number_too_large(&r->parser, name);
+    return (NewName){name, (uint32_t)number, 0};
 }
 
 /* Numbers must rise. They may leave gaps. */
-static uint32_t claim_number(TextReader *r, const char *name, uint64_t number)
+static Local *claim_number(TextReader *r, NewName name)
 {
     Parser *p = &r->parser;
-    if (!LIKELY(number == r->locals.next_number && number <= LARGEST_NUMBER)) {
-        if (number < r->locals.next_number)
-            reject(p, name,
-                   "`%%%s` is out of order: the next free number is %u; renumber or name it",
-                   show_token(p, name), r->locals.next_number);
-        if (number > LARGEST_NUMBER)
-            fail(p->arrays->trap, ERROR_LIMIT, offset_of(p, name ? name : p->at),
-                 "a value's number must be below 2^31 - 1; renumber or name it");
+    if (name.number < r->locals.next_number)
+        reject(p, name.spelling,
+               "`%%%u` is out of order: the next free number is %u; renumber or name it",
+               name.number, r->locals.next_number);
+    if (name.number > LARGEST_NUMBER)
+        number_too_large(p, p->at);
+    if (name.number > r->locals.next_number)
         needs_release(p, RELEASE_OF_NUMBER_GAPS);
-    }
-    r->locals.next_number = (uint32_t)number + 1;
-    return (uint32_t)number;
+    r->locals.next_number = name.number + 1;
+    return numbered(r, name.number);
 }
 
-LocalName define_local(TextReader *r, const char *name, uint32_t id, TypeId type)
+LocalName define_any_local(TextReader *r, NewName name, uint32_t id, TypeId type)
 {
     Parser *p = &r->parser;
-    const char *resume = p->at, *token_end = p->token_end;
-    uint64_t number = name ? 0 : r->locals.next_number;
-    const char *end = name;
-    for (; end && is_digit(*end) && number <= LARGEST_NUMBER; end++)
-        number = 10 * number + (uint8_t)(*end - '0');
-
-    Local *local;
-    LocalName result;
-    if (!name || number > LARGEST_NUMBER || (end > name && !char_is(*end, CHAR_BARE))) {
-        result = name_numbered(claim_number(r, name, number));
-        local = numbered(r, number);
-    } else {
-        result = name_spelled_at(offset_of(p, name));
-        local = parse_named_local(r, name);
-        p->at = resume;
-        p->token_end = token_end;
-    }
-    if (!id_equal(local->type, TYPE(VOID))) {
-        if (!(local->id & PROVISIONAL_FORWARD) || !id_equal(local->type, type))
-            bad_definition(r, local, name, type);
+    bool is_named = name.number == NO_INDEX;
+    Local *local = is_named ? &r->locals.named.items[name.named].local : claim_number(r, name);
+    if (id_exists(local->type)) {
+        if (!(local->id & PROVISIONAL_FORWARD))
+            reject(p, name.spelling, "`%%%s` is defined twice in this function; rename one",
+                   show_token(p, name.spelling));
+        if (!id_equal(local->type, type))
+            wrong_type(p, p->start + r->locals.first_uses.items[local->id & ~PROVISIONAL_FORWARD],
+                       "has", type, local->type);
         builder_forward_at(r->builder, local->id)->target = id;
         r->locals.pending--;
     }
     *local = (Local){id, type};
-    if (r->rereading && name)
-        note_mention(r, name);
-    return result;
+    if (r->rereading && name.spelling)
+        note_mention(r, name.spelling);
+    return is_named ? name_spelled_at(offset_of(p, name.spelling)) : name_numbered(name.number);
 }

@@ -187,15 +187,18 @@ static bool has_flag(const Module *module, MetaId list, Str name, Arena scratch)
     return false;
 }
 
-void text_read_outline(Module *module, Worker *worker)
+void text_read_outline(Module *module, bool guesses_bodies, Worker *worker)
 {
     Arena *keep = &worker->keep, arrays = worker->work;
     TextModule *text = module->reader_data = NEW(keep, TextModule, 1);
     module->lazy = &text_lazy_reader;
     keywords_init(&text->keywords);
     size_t start = str_has_prefix(module->input, STR("\xef\xbb\xbf")) ? 3 : 0;
-    Outline outline = {.parser = parser_at(module, start, keep, &arrays), .module = module};
+    Outline outline = {.parser = parser_at(module, start, keep, &arrays),
+                       .module = module,
+                       .guesses_bodies = guesses_bodies};
     Parser *p = &outline.parser;
+    p->memos = NEW(&arrays, Memos, 1);
 
     const char *first = p->at;
     DataLayout layout = layout_parse(STR(""), 0, keep);

@@ -118,6 +118,14 @@ void never_closed(const Parser *p, const char *opening)
            *opening);
 }
 
+Word peek_any_word(const Parser *p)
+{
+    Word word = {.end = scan_bare(p->at)};
+    if (*word.end != ':')
+        word.keyword = keyword_find(&p->text->keywords, p->at, (size_t)(word.end - p->at));
+    return word;
+}
+
 uint64_t parse_long_number(Parser *p, const char *digits)
 {
     if (!is_digit(*digits))
@@ -175,8 +183,10 @@ Int parse_integer(Parser *p)
             expected(p, "an integer");
         return parse_hexadecimal(p);
     }
-    Int bits = 0;
-    for (; is_digit(*at); at++)
+    uint32_t head = 0;
+    size_t count = scan_short_number(at, &head);
+    Int bits = count ? head : 0;
+    for (at += count; is_digit(*at); at++)
         bits = 10 * bits + (uint8_t)(*at - '0');
     if (char_is(*at, CHAR_BARE))
         expected(p, "an integer");
@@ -255,15 +265,25 @@ Str parse_metadata_name(Parser *p)
     return (Str){name, (size_t)(end - name)};
 }
 
+/* Does every byte stand for itself between quotes? */
+static bool needs_no_escapes(const char *at, const char *end)
+{
+    for (; at < end; at += LANES) {
+        Lanes c = lanes_at(at);
+        uint32_t plain = lane_bits(lanes_between(c, ' ', '~') & (c != '\\'));
+        if (plain != 0xffff)
+            return at + __builtin_ctz(~plain) >= end;
+    }
+    return true;
+}
+
 static bool is_printed_so(Str spelled)
 {
     if (spelled.bytes[0] != '"')
         return !memchr(spelled.bytes, '$', spelled.length);
     const char *name = spelled.bytes + 1, *end = spelled.bytes + spelled.length - 1;
-    bool is_plain = true;
-    for (const char *at = name; at < end; at++)
-        is_plain &= (uint8_t)(*at - ' ') <= '~' - ' ' && *at != '\\';
-    return is_plain && (scan_bare(name) < end || memchr(name, '$', (size_t)(end - name)));
+    return needs_no_escapes(name, end) &&
+           (memchr(name, '$', (size_t)(end - name)) || scan_bare(name) < end);
 }
 
 Str name_printed(Str spelled, Arena *arena)

@@ -3,6 +3,7 @@
 #ifndef IRF_TEXT_PARSER_H
 #define IRF_TEXT_PARSER_H
 
+#include "text/memo.h"
 #include "text/source.h"
 
 /* Equal attribute sets and lists that one parser has met. */
@@ -11,6 +12,11 @@ typedef struct {
     VEC(const AttrSet *) sets;
     VEC(const AttrList *) lists;
 } SharedAttrs;
+
+typedef struct {
+    Memo types, attrs;
+    const AttrSet *noundef; /* the set of that alone; null until it is met */
+} Memos;
 
 typedef struct {
     const char *at;
@@ -29,6 +35,7 @@ typedef struct {
     VEC(const AttrSet *) attr_stack;
     VEC(uint32_t) early_uses; /* globals that the outline named before it knew them all */
     SharedAttrs shared;
+    Memos *memos; /* null for a parser that reads little */
 } Parser;
 
 /* It stands on the first token at or after `offset`. */
@@ -57,12 +64,10 @@ const char *show_token(const Parser *p, const char *at);
 ALWAYS_INLINE void advance(Parser *p, const char *to)
 {
     p->token_end = to;
-    if (char_is(*to, CHAR_BLANK)) {
-        if (LIKELY(*to == ' ' && !char_is(to[1], CHAR_BLANK)))
-            to++;
-        else
-            to = scan_blanks(to, p->end);
-    }
+    if (*to == ' ' && LIKELY(!char_is(to[1], CHAR_BLANK)))
+        to++;
+    else if (char_is(*to, CHAR_BLANK))
+        to = scan_blanks(to, p->end);
     p->at = to;
 }
 
@@ -108,17 +113,24 @@ typedef struct {
     const char *end;
 } Word;
 
+Word peek_any_word(const Parser *p);
+
 /* The next token if it is a word, without taking it. A label is no keyword. For any other token,
- * the word is unknown and `end` is `p->at`. */
+ * the word is unknown and `end` is `p->at`.
+ *
+ * Most keywords are a few letters and then a space, which one comparison finds. */
 ALWAYS_INLINE Word peek_word(const Parser *p)
 {
-    Word word = {.end = p->at};
-    if (char_is(*p->at, CHAR_LETTER)) {
-        word.end = scan_bare(p->at);
-        if (LIKELY(*word.end != ':'))
-            word.keyword = keyword_find(&p->text->keywords, p->at, (size_t)(word.end - p->at));
+    const char *at = p->at;
+    if (!char_is(*at, CHAR_LETTER))
+        return (Word){.end = at};
+    size_t length = (size_t)__builtin_ctz(~lane_bits(lanes_at(at) > '@'));
+    if (LIKELY(at[length] == ' ')) {
+        Keyword keyword = keyword_find(&p->text->keywords, at, length);
+        if (LIKELY(keyword.class != WORD_UNKNOWN))
+            return (Word){keyword, at + length};
     }
-    return word;
+    return peek_any_word(p);
 }
 
 static inline bool word_is(Word word, WordClass class, unsigned meaning)
@@ -178,13 +190,11 @@ uint64_t parse_long_number(Parser *p, const char *digits);
 /* The decimal number at `digits`, which is in the current token and ends it. */
 ALWAYS_INLINE uint64_t parse_number_at(Parser *p, const char *digits)
 {
-    uint64_t number = 0;
-    const char *at = digits;
-    for (; is_digit(*at); at++)
-        number = 10 * number + (uint8_t)(*at - '0');
-    if (!LIKELY((size_t)(at - digits) - 1 < 19))
+    uint32_t number;
+    size_t count = scan_short_number(digits, &number);
+    if (!LIKELY(count))
         return parse_long_number(p, digits);
-    advance(p, at);
+    advance(p, digits + count);
     return number;
 }
 

@@ -2,6 +2,7 @@
 #ifndef IRF_TEXT_READER_H
 #define IRF_TEXT_READER_H
 
+#include "ir/name.h"
 #include "text/locals.h"
 #include "text/reread.h"
 #include "text/text.h"
@@ -28,19 +29,51 @@ void locals_finish(TextReader *r);
 /* The local whose name starts at `name`, after any sigil; takes the name. The pointer lasts until
  * the next look-up. */
 Local *parse_local_at(TextReader *r, const char *name);
-uint32_t use_new_local(TextReader *r, Local *local, const char *at, TypeId type);
-/* Gives a value or block the name that starts at `name`, or the next number if that is null. */
-LocalName define_local(TextReader *r, const char *name, uint32_t id, TypeId type);
+uint32_t parse_any_local_use(TextReader *r, TypeId type);
+NewName parse_any_new_name(TextReader *r, const char *name);
+LocalName define_any_local(TextReader *r, NewName name, uint32_t id, TypeId type);
 void note_mention(TextReader *r, const char *name);
+
+/* The three functions below deal with the usual case, a small number, and leave the rest to those
+ * above. `text_reread` needs to see every name. */
 
 /* `%name`, as the index of a value of this type, or of a block. */
 ALWAYS_INLINE uint32_t parse_local_use(TextReader *r, TypeId type)
 {
-    const char *at = r->parser.at;
-    if (!LIKELY(!r->rereading))
-        note_mention(r, at + 1);
-    Local *local = parse_local_at(r, at + 1);
-    return LIKELY(id_equal(local->type, type)) ? local->id : use_new_local(r, local, at, type);
+    const char *name = r->parser.at + 1;
+    uint32_t number;
+    size_t count = is_digit(*name) ? scan_short_number(name, &number) : 0;
+    if (!LIKELY(count && number < r->locals.quick_limit && !char_is(name[count], CHAR_BARE) &&
+                id_equal(r->locals.numbered.items[number].type, type)))
+        return parse_any_local_use(r, type);
+    advance(&r->parser, name + count);
+    return r->locals.numbered.items[number].id;
+}
+
+/* Takes the name at `name`, which comes after any sigil. */
+ALWAYS_INLINE NewName parse_new_name(TextReader *r, const char *name)
+{
+    uint32_t number;
+    size_t count = is_digit(*name) ? scan_short_number(name, &number) : 0;
+    if (!LIKELY(count && !char_is(name[count], CHAR_BARE)))
+        return parse_any_new_name(r, name);
+    advance(&r->parser, name + count);
+    return (NewName){name, number, 0};
+}
+
+static inline NewName unwritten_name(const TextReader *r)
+{
+    return (NewName){NULL, r->locals.next_number, 0};
+}
+
+ALWAYS_INLINE LocalName define_local(TextReader *r, NewName name, uint32_t id, TypeId type)
+{
+    Locals *locals = &r->locals;
+    if (!LIKELY(name.number == locals->next_number && name.number < locals->quick_limit &&
+                !id_exists(locals->numbered.items[name.number].type)))
+        return define_any_local(r, name, id, type);
+    locals->numbered.items[locals->next_number++] = (Local){id, type};
+    return name_numbered(name.number);
 }
 
 /* constants.c */
@@ -48,15 +81,13 @@ ALWAYS_INLINE uint32_t parse_local_use(TextReader *r, TypeId type)
 ValueId parse_constant(TextReader *r, TypeId type);
 /* An operand of type `metadata`. Returns where its node or value starts. */
 const char *parse_metadata_operand(TextReader *r);
-ValueId parse_unusual_value(TextReader *r, TypeId type);
+/* As `parse_value`, where metadata and labels may stand too. */
+ValueId parse_argument(TextReader *r, TypeId type);
 uint16_t parse_some_flags(TextReader *r, Opcode op);
 uint8_t parse_predicate(Parser *p, Opcode op);
 
 ALWAYS_INLINE ValueId parse_value(TextReader *r, TypeId type)
 {
-    _Static_assert(TYPE_INDEX_METADATA == TYPE_INDEX_LABEL + 1, "one test finds both");
-    if (!LIKELY(type.index - TYPE_INDEX_LABEL > 1 && type.index != TYPE_INDEX_VOID))
-        return parse_unusual_value(r, type);
     return *r->parser.at == '%' ? (ValueId){parse_local_use(r, type)} : parse_constant(r, type);
 }
 
@@ -67,7 +98,8 @@ ValueId parse_typed_value(TextReader *r, TypeId *type);
 ALWAYS_INLINE uint16_t parse_flags(TextReader *r, Opcode op)
 {
     const char *at = r->parser.at;
-    return !char_is(*at, CHAR_LETTER) || is_digit(at[1]) ? 0 : parse_some_flags(r, op);
+    bool is_type = !char_is(*at, CHAR_LETTER) || is_digit(at[1]) || *at == 'p';
+    return is_type ? 0 : parse_some_flags(r, op);
 }
 
 /* instruction.c */
@@ -77,8 +109,8 @@ BlockId parse_block_name(TextReader *r);
 /* `label %name`, as the next successor of a terminator. */
 void parse_successor(TextReader *r, const Value *terminator);
 void parse_successor_list(TextReader *r, const Value *terminator);
-/* A type and a value, as the next operand. Returns the type. */
-TypeId parse_operand(TextReader *r, Value *value);
+/* A type and then `parse_argument`, as the next operand. */
+void parse_typed_argument(TextReader *r, Value *value);
 
 /* Reads all between the opcode and the attachments. Calls have none of these. */
 typedef void OperandGrammar(TextReader *r, Value *value);

@@ -9,7 +9,7 @@ void note_mention(TextReader *r, const char *name)
 static ValueId parse_defined_value(TextReader *r, uint32_t name)
 {
     const Local *local = parse_local_at(r, r->parser.start + name);
-    bool is_value = !id_equal(local->type, TYPE(VOID)) && !id_equal(local->type, TYPE(LABEL));
+    bool is_value = id_exists(local->type) && !id_equal(local->type, BLOCK_TYPE);
     return is_value ? (ValueId){local->id} : NO_VALUE;
 }
 

@@ -1,8 +1,8 @@
 /* Reads LLVM's text format, from release 3.6 on, and writes edits back into it.
  *
- * There are no tokens: the parser works on the bytes, and looks at each once or twice. The outline
- * passes over bodies and metadata by matching brackets, strings and comments, so it does not depend
- * on line layout. Metadata is only indexed; a node is decoded when someone asks for it. */
+ * There are no tokens: the parser works on the bytes, and looks at each once or twice. Line layout
+ * matters only to its speed. Metadata is indexed, and a node is decoded when someone asks for it.
+ */
 #ifndef IRF_TEXT_TEXT_H
 #define IRF_TEXT_TEXT_H
 
@@ -10,8 +10,11 @@
 #include "ir/edit.h"
 #include "support/crew.h"
 
-/* Everything but the bodies. `module` is zeroed but for its input. */
-void text_read_outline(Module *module, Worker *worker);
+/* Everything but the bodies. `module` is zeroed but for its input and release.
+ *
+ * It is faster to guess where bodies end, from the way that LLVM lays them out. Reading a body
+ * checks the guess. If anything fails after guessing, start again without, to learn the truth. */
+void text_read_outline(Module *module, bool guesses_bodies, Worker *worker);
 
 /* What one thread needs to read bodies. It lives in the builder's arena for arrays. */
 typedef struct TextReader TextReader;

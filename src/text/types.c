@@ -91,7 +91,7 @@ static void parse_target_shape(Parser *p, Type *shape)
     *shape = (Type){.kind = TYPE_TARGET, .name = buffer_text(&name)};
 }
 
-static __attribute__((noinline)) TypeId parse_compound_type(Parser *p)
+static TypeId parse_new_compound_type(Parser *p)
 {
     Type shape;
     nest(p);
@@ -107,6 +107,24 @@ static __attribute__((noinline)) TypeId parse_compound_type(Parser *p)
         expected(p, "a type");
     unnest(p);
     return intern(p, &shape);
+}
+
+/* Only a type that ends at its first closing bracket is remembered. */
+static __attribute__((noinline)) TypeId parse_compound_type(Parser *p)
+{
+    const char *at = p->at;
+    size_t length = p->memos ? phrase_length(at, ']', '}', '>') : 0;
+    if (!length)
+        return parse_new_compound_type(p);
+    MemoEntry *entry = memo_entry(&p->memos->types, at, length);
+    if (memo_holds(entry, at, length) && p->depth + length < LIMIT_NESTING) {
+        advance(p, at + length);
+        return entry->type;
+    }
+    TypeId type = parse_new_compound_type(p);
+    if (p->token_end == at + length)
+        *entry = (MemoEntry){.phrase = at, .length = (uint8_t)length, .type = type};
+    return type;
 }
 
 static __attribute__((noinline)) TypeId parse_function_type(Parser *p, TypeId result)
@@ -177,6 +195,8 @@ static TypeId parse_base_type(Parser *p)
     }
     if (*at == '%')
         return named_type(p, at, parse_name(p))->id;
+    if (accept_word(p, "void"))
+        return TYPE(VOID);
     Word word = peek_word(p);
     if (word.keyword.class != WORD_TYPE)
         return parse_compound_type(p);

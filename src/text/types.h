@@ -7,26 +7,17 @@
 
 TypeId parse_any_type(Parser *p);
 
-/* Three spellings are most of all types in a file, so they are tried first. */
 ALWAYS_INLINE TypeId parse_type(Parser *p)
 {
     const char *at = p->at;
-    TypeId type;
-    if (char_is(at[4], CHAR_BLANK | CHAR_SUFFIX))
+    uint32_t head = (uint32_t)word_at(at);
+    const ShortType *known = &p->text->keywords.short_types[short_type_slot(head)];
+    if (!LIKELY(known->head == head && !char_is(at[known->next_token], CHAR_BLANK | CHAR_SUFFIX)))
         return parse_any_type(p);
-    if (starts_with(at, "ptr ")) {
-        needs_release(p, RELEASE_OF_OPAQUE_POINTERS);
-        type = TYPE(PTR);
-    } else if (starts_with(at, "i64 ")) {
-        type = TYPE_I(64);
-    } else if (starts_with(at, "i32 ")) {
-        type = TYPE_I(32);
-    } else {
-        return parse_any_type(p);
-    }
-    p->token_end = at + 3;
-    p->at = at + 4;
-    return type;
+    needs_release(p, known->release);
+    p->token_end = at + known->length;
+    p->at = at + known->next_token;
+    return (TypeId){known->type};
 }
 
 /* Passes over a type without making it. */

@@ -114,7 +114,7 @@ static void wrong_types_are_named(Crew *crew)
         {BODY("^store i8 trunc (i1 true to i8), ptr %p"), "cannot turn `i1` into `i8`"},
         {BODY("^ret i8 %x"), "returns `i8` from a function that returns `void`"},
         {BODY("^switch i8 %x, label %a [i8 1, label %a i8 1, label %a] a:"), "two cases"},
-        {BODY("br label %a a: %b = add i8 1, 1 ^%c = phi i8 [1, %0]"), "top of its block"},
+        {BODY("br label %a a: %b = add i8 1, 1 ^%c = phi i8 [1, %0]"), "at the top"},
         {BODY("^%a = add i8 %b, 1 %b = add i8 1, 1"), "%b"},
         {"^declare i8 @f(ptr returned)", "`returned`"},
         {"^declare ptr @f(i8) allocsize(1)", "allocsize"},
