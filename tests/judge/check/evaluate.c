@@ -18,7 +18,8 @@ static Int value_number(Moment *moment, ValueId value)
 /* Runs the chain of sums round by round; the affine case, which is common, in one step. */
 static Int recurrence_number(Moment *moment, const Formula *formula, const FormulaNode *node)
 {
-    Int terms[EXPR_MAX_OPERANDS] = {0};
+    Int terms[EXPR_MAX_OPERANDS];
+    assert(node->operand_count >= 2);
     uint32_t rounds = moment->rounds[node->header.index];
     for (uint32_t i = 0; i < node->operand_count; i++)
         terms[i] = operand_number(moment, formula, node, i);
@@ -74,9 +75,13 @@ static bool fits(SignedInt number, unsigned width, bool is_signed)
 static bool recurrence_wraps(const Moment *moment, const FormulaNode *node, SignedInt *terms,
                              bool is_signed, bool signed_step)
 {
-    for (uint32_t round = moment->rounds[node->header.index]; round > 0; round--) {
-        Int step = int_truncate((Int)terms[1], node->width);
-        terms[0] += is_signed || signed_step ? int_signed(step, node->width) : (SignedInt)step;
+    /* An affine recurrence moves one way only, so its last round tells. */
+    uint32_t rounds = moment->rounds[node->header.index];
+    uint32_t leap = node->operand_count == 2 ? rounds : 1;
+    for (; rounds > 0; rounds -= leap) {
+        uint64_t step = low_bits((uint64_t)terms[1], node->width);
+        terms[0] +=
+            (is_signed || signed_step ? as_signed(step, node->width) : (SignedInt)step) * leap;
         if (!fits(terms[0], node->width, is_signed))
             return true;
         for (uint32_t i = 1; i + 1 < node->operand_count; i++)
@@ -90,14 +95,14 @@ bool evaluate_wraps(Moment *moment, const Formula *formula, bool is_signed, bool
     const FormulaNode *root = formula_root(formula);
     if (root->width > 64)
         return false;
-    SignedInt terms[EXPR_MAX_OPERANDS] = {0}, gains = 0, losses = 0, product = 1;
+    SignedInt terms[EXPR_MAX_OPERANDS], gains = 0, losses = 0, product = 1;
     bool product_wraps = false;
     for (uint32_t i = 0; i < root->operand_count; i++) {
         Int bits = operand_number(moment, formula, root, i);
         terms[i] = is_signed ? int_signed(bits, root->width) : (SignedInt)bits;
         *(terms[i] < 0 ? &losses : &gains) += terms[i];
         /* Some order takes the zeros last, and it stops short of them only with two other terms. */
-        if (terms[i])
+        if (terms[i] && root->kind == EXPR_MUL)
             product_wraps |= __builtin_mul_overflow(product, terms[i], &product);
     }
     if (root->kind == EXPR_RECURRENCE)

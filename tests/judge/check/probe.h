@@ -94,7 +94,7 @@ typedef struct {
     LoopStation loops[SHAPE_BLOCKS]; /* by header */
     uint32_t probe_count;
     bool has_unconditional_bound;
-    bool has_run; /* in a defined run */
+
 } Watch;
 
 /* Asks the analyses about a function that `machine` can run, in its promoted form. `seed` picks

@@ -32,11 +32,53 @@ static void compare_with(Court *court, const Machine *source, Machine *target, c
     check_refinement(source, target, kind, &court->verdict);
 }
 
+/* A bound that rests on nothing must survive if its loop's arithmetic simply wraps. Values from
+ * before the loop are taken as the IR states them, so only a function's sole loop can be tried. */
+static void forgive_loop(Court *court, Watch *watch)
+{
+    const Function *function = watch->function;
+    Operation *operations = court->forgiving.routines[function->id.index].operations;
+    watch->has_unconditional_bound &= int_is_power_of_two(watch->headers);
+    for (uint32_t i = function->argument_count;
+         watch->has_unconditional_bound && i < function->instruction_end; i++)
+        if (blocks_have(watch->shape.loops[__builtin_ctzll(watch->headers)],
+                        function->values[i].block))
+            operations[i].flags &= ~(FLAG_NUW | FLAG_NSW | FLAG_INBOUNDS);
+}
+
+static void watch_function(Court *court, FunctionId id)
+{
+    Worker *worker = court->crew->workers;
+    if (court->analysed.routines[id.index].function->block_count > SHAPE_BLOCKS)
+        return;
+    Watch *watch = watch_new(court->solution, &court->analysed, id, court->seed, worker);
+    court->watches[id.index] = watch;
+    forgive_loop(court, watch);
+    shape_check(&watch->shape, &court->program.flows[id.index], &court->verdict, worker->scratch);
+    court->tally->functions_run++;
+    court->tally->facts += watch->probe_count;
+    court->tally->loops += (uint64_t)__builtin_popcountll(watch->headers);
+}
+
+/* Questions are dear, so a function is asked none until a defined run has gone through it. */
+static Ending run_watched(Court *court, const Input *input)
+{
+    for (;;) {
+        Ending ending = witness_run(&court->witness, input, &court->verdict);
+        uint64_t fresh = court->witness.visited_functions & ~court->watched_functions;
+        if (ending >= UNDEFINED || !fresh)
+            return ending;
+        court->watched_functions |= fresh;
+        for (; fresh; fresh &= fresh - 1)
+            watch_function(court, (FunctionId){(uint32_t)__builtin_ctzll(fresh)});
+    }
+}
+
 static void try_input(Court *court, const Input *input)
 {
     Verdict *verdict = &court->verdict;
     const Machine *source = &court->analysed;
-    Ending ending = witness_run(&court->witness, input, verdict);
+    Ending ending = run_watched(court, input);
     court->tally->runs[ending]++;
     court->is_exhaustive &= ending != UNDECIDED;
     if (!verdict->kind && court->is_promoted) {
@@ -49,7 +91,7 @@ static void try_input(Court *court, const Input *input)
     if (ending != ENDLESS)
         compare_with(court, source, &court->instrumented, input, "instrument");
     const Watch *watch = court->watches[input->function.index];
-    if (!verdict->kind && ending == UNDEFINED && watch->has_unconditional_bound)
+    if (!verdict->kind && ending == UNDEFINED && watch && watch->has_unconditional_bound)
         witness_run(&court->forgiving_witness, input, verdict);
     if (verdict->kind)
         put_input(&verdict->text, &court->analysed, ending);
@@ -144,18 +186,6 @@ static void load_machines(Court *court, uint64_t seed)
                        &court->instrumented_program, &court->instrumented);
 }
 
-static void prepare_function(Court *court, FunctionId id, uint64_t seed)
-{
-    Worker *worker = court->crew->workers;
-    const Routine *routine = &court->analysed.routines[id.index];
-    court->tally->functions += routine->function->is_defined;
-    if (!routine->is_runnable || routine->function->block_count > SHAPE_BLOCKS)
-        return;
-    Watch *watch = watch_new(court->solution, &court->analysed, id, seed, worker);
-    court->watches[id.index] = watch;
-    shape_check(&watch->shape, &court->program.flows[id.index], &court->verdict, worker->scratch);
-}
-
 void trial_run(Court *court, Str text, uint64_t seed)
 {
     Arena *keep = &court->crew->workers->keep;
@@ -168,19 +198,16 @@ void trial_run(Court *court, Str text, uint64_t seed)
     court->solution = solve(&court->program, (SolveOptions){0}, court->crew);
     load_machines(court, seed);
     court->watches = NEW(keep, Watch *, module->function_count);
-    for (uint32_t i = 0; court->analysed.is_usable && i < module->function_count; i++)
-        prepare_function(court, (FunctionId){i}, seed);
+    court->seed = seed;
+    court->watched_functions = 0;
+    if (!court->analysed.is_usable || module->function_count > MOST_FUNCTIONS)
+        return;
     witness_attach(&court->witness, &court->analysed, court->watches);
     witness_attach(&court->forgiving_witness, &court->forgiving, court->watches);
-    for (uint32_t i = 0; i < module->function_count; i++)
-        if (court->watches[i] && function_global(&module->functions[i])->linkage != LINKAGE_LOCAL)
-            try_function(court, court->watches[i]->function, seed);
     for (uint32_t i = 0; i < module->function_count; i++) {
-        const Watch *watch = court->watches[i];
-        if (watch && watch->has_run) {
-            court->tally->functions_run++;
-            court->tally->facts += watch->probe_count;
-            court->tally->loops += (uint64_t)__builtin_popcountll(watch->headers);
-        }
+        const Routine *routine = &court->analysed.routines[i];
+        court->tally->functions += routine->function->is_defined;
+        if (routine->is_runnable && function_global(routine->function)->linkage != LINKAGE_LOCAL)
+            try_function(court, routine->function, seed);
     }
 }

@@ -25,6 +25,7 @@ typedef struct {
     Program program, optimised_program, instrumented_program;
     const Solution *solution;
     Watch **watches;
+    uint64_t seed, watched_functions;
     Machine analysed, original, optimised, instrumented, forgiving;
     Witness witness, forgiving_witness;
     bool is_promoted, is_exhaustive;

@@ -20,12 +20,12 @@ static void suspect(Witness *witness, Suspicion suspicion)
 
 static void suspect_probe(Witness *witness, const Frame *frame, const Probe *probe, Datum seen)
 {
-    suspect(witness,
-            (Suspicion){.question = probe->question,
-                        .function = frame->function,
-                        .probe = probe,
-                        .seen = {seen, frame->values[probe->other.index]},
-                        .is_certain = probe->is_unconditional && witness->machine->forgives});
+    suspect(witness, (Suspicion){.question = probe->question,
+                                 .function = frame->function,
+                                 .probe = probe,
+                                 .seen = {seen, frame->values[probe->other.index]},
+                                 .is_certain = probe->is_unconditional &&
+                                               witness->machine->forgives && frame->depth == 0});
 }
 
 static void run_probes(Witness *witness, Visit *visit, const Probe *probe)
@@ -122,9 +122,9 @@ static void on_enter(void *context, const Frame *frame)
                        entry_breach(machine, frame, call->call_attrs));
     Watch *watch = visit->watch =
         frame->runs_body ? witness->watches[frame->function->id.index] : NULL;
+    witness->visited_functions |= (uint64_t)frame->runs_body << frame->function->id.index;
     if (!watch)
         return;
-    witness->visited_functions |= (uint64_t)1 << frame->function->id.index % 64;
     visit->moment = (Moment){frame, visit->rounds, machine->seed >> 16, false};
     visit->has_run = 0;
     suspect_breach(witness, frame, watch->attrs, false, entry_breach(machine, frame, watch->attrs));
@@ -296,9 +296,6 @@ static void keep_sightings(const Witness *witness)
         loop->was_entered = true;
         loop->most_rounds = MAX_OF(loop->most_rounds, sighting.rounds);
     }
-    for (uint64_t rest = witness->visited_functions; rest; rest &= rest - 1)
-        if (witness->watches[__builtin_ctzll(rest)])
-            witness->watches[__builtin_ctzll(rest)]->has_run = true;
 }
 
 Ending witness_run(Witness *witness, const Input *input, Verdict *verdict)

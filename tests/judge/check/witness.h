@@ -29,7 +29,7 @@ typedef struct {
     uint32_t function, header, rounds;
 } LoopSighting;
 
-enum { MAX_SIGHTINGS = 256 };
+enum { MAX_SIGHTINGS = 256, MOST_FUNCTIONS = 64 };
 
 typedef struct {
     Observer observer;
@@ -37,7 +37,7 @@ typedef struct {
     Watch **watches; /* by FunctionId; null where there is none */
     Suspicion suspicion;
     Visit visits[MAX_DEPTH];
-    uint64_t visited_functions;
+    uint64_t visited_functions; /* one bit for each; so a module may have MOST_FUNCTIONS */
     uint32_t sighting_count;
     LoopSighting sightings[MAX_SIGHTINGS];
 } Witness;

@@ -9,6 +9,7 @@ typedef struct {
     uint8_t op, intrinsic, predicate;
     uint8_t width, result_width; /* of the first operand, and of the result */
     uint8_t operand_count;       /* 0 if this is no operation for `arithmetic` */
+    bool on_pointers;
     uint16_t flags;
     uint16_t operands[3];
 } Operation;

@@ -14,6 +14,7 @@ Operation operation_decode(const Machine *machine, const Function *function, con
     if (value->operand_count == 0)
         return operation;
     operation.width = (uint8_t)machine_width(machine, operand_value(function, value, 0)->type);
+    operation.on_pointers = value_is_pointer(function, operand(function, value, 0));
     bool is_arithmetic = (value->op >= OP_ADD && value->op <= OP_XOR) || value->op == OP_ICMP ||
                          (value->op >= OP_TRUNC && value->op <= OP_SEXT) ||
                          value->op == OP_PTRTOINT;
@@ -86,19 +87,21 @@ static bool is_inside(const Machine *machine, Datum pointer)
     return object ? pointer.bits - object->address <= object->size : pointer.bits == 0;
 }
 
-/* A comparison or `ptrtoint` tells something of an address. */
-static void observe_addresses(Machine *machine, const Operation *operation, Datum a, Datum b)
+/* A comparison or `ptrtoint` tells something of addresses. Returns their tags. */
+static uint16_t observe_addresses(Machine *machine, const Operation *operation, Datum a, Datum b)
 {
     bool is_comparison = operation->op == OP_ICMP;
-    bool is_null_test = is_comparison && ((!a.object && !a.bits) || (!b.object && !b.bits));
-    if (!is_null_test)
-        conduct_capture(machine, is_comparison ? a.tags ^ b.tags : a.tags, CAPTURE_ADDRESS);
-    else if (a.bits == b.bits)
-        conduct_capture(machine, a.tags | b.tags, CAPTURE_IS_NULL);
     bool is_same_anywhere = is_comparison && is_inside(machine, a) && is_inside(machine, b) &&
                             (a.object == b.object || predicate_is_equality(operation->predicate));
     if (MAX_OF(a.object, b.object) >= machine->input_objects && !is_same_anywhere)
         machine->chose = true;
+    bool is_null_test = is_comparison && ((!a.object && !a.bits) || (!b.object && !b.bits));
+    uint16_t tags = is_comparison ? a.tags ^ b.tags : a.tags;
+    /* Of a pointer that is never null, a null test tells nothing. */
+    if (is_null_test && a.bits != b.bits)
+        return 0;
+    conduct_observe(machine, tags, is_null_test ? CAPTURE_IS_NULL : CAPTURE_ADDRESS);
+    return tags;
 }
 
 Datum operation_run(Machine *machine, const Frame *frame, const Operation *operation)
@@ -107,9 +110,10 @@ Datum operation_run(Machine *machine, const Frame *frame, const Operation *opera
     const Datum *b = &frame->values[operation->operands[1]];
     if (operation->op >= OP_UDIV && operation->op <= OP_SREM)
         check_division(machine, operation, *a, *b);
-    else if (a->object | b->object | a->tags | b->tags)
-        observe_addresses(machine, operation, *a, *b);
-    return machine_try(machine, frame, operation);
+    Datum result = machine_try(machine, frame, operation);
+    result.tags =
+        operation->on_pointers ? observe_addresses(machine, operation, *a, *b) : a->tags | b->tags;
+    return result;
 }
 
 /* The bytes that one index of a GEP adds, under both readings of the index. */
@@ -261,8 +265,12 @@ static Datum run_gep(Machine *machine, const Frame *frame, const Value *gep)
                        function_type_at(frame->function, gep->gep.source)->has_size;
     for (uint32_t i = 1; i < gep->operand_count; i++)
         is_modelled &= machine_width(machine, operand_value(frame->function, gep, i)->type) != 0;
+    const Operation *operations = machine->routines[frame->function->id.index].operations;
     if (is_modelled)
-        return machine_address(machine, frame, gep, machine->forgives ? 0 : gep->flags);
+        return machine_address(machine, frame, gep,
+                               id_exists(gep->block)
+                                   ? operations[value_id(frame->function, gep).index].flags
+                                   : gep->flags);
     machine_stop(machine, UNDECIDED, "getelementptr that is not modelled");
     return POISON_DATUM;
 }

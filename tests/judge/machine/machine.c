@@ -46,11 +46,8 @@ static Routine routine_of(Machine *machine, const Function *function, Arena *are
         function->argument_count > MAX_ARGUMENTS)
         return routine;
     routine.operations = NEW(arena, Operation, function->instruction_end);
-    for (uint32_t i = function->argument_count; i < function->instruction_end; i++) {
+    for (uint32_t i = function->argument_count; i < function->instruction_end; i++)
         routine.operations[i] = operation_decode(machine, function, &function->values[i]);
-        if (machine->forgives)
-            routine.operations[i].flags = 0;
-    }
     Frame *frame = machine->frames;
     frame->function = function;
     machine->ending = RUNNING;
@@ -172,6 +169,7 @@ static uint32_t chosen_successor(Machine *machine, const Frame *frame, const Val
     Datum condition = frame_operand(frame, terminator, 0);
     if (!machine_demand(machine, condition, "branch on an ill-defined value"))
         return 0;
+    conduct_leak(machine, condition.tags, false);
     if (terminator->op == OP_BR)
         return !condition.bits;
     for (uint32_t i = 1; i < terminator->operand_count; i++)
@@ -309,7 +307,12 @@ static void settle_captures(Machine *machine, Frame *frame)
     }
     machine->stored_tags &= ~tags;
     conduct_capture(machine, kept & tags, CAPTURE_ELSEWHERE);
-    conduct_capture(machine, frame->result.tags & tags, CAPTURE_ELSEWHERE << CAPTURE_RESULT_SHIFT);
+    const Function *function = frame->function;
+    if (type_int_width(function_type_at(function, function->signature)->element))
+        conduct_leak(machine, frame->result.tags & tags, true);
+    else
+        conduct_capture(machine, frame->result.tags & tags,
+                        CAPTURE_ELSEWHERE << CAPTURE_RESULT_SHIFT);
     frame->result.tags &= ~tags;
 }
 

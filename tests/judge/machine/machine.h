@@ -32,7 +32,9 @@ enum { NO_OBJECT = 0, CODE_OBJECT = 0xff, CODE_ADDRESS = 0x400 };
 typedef struct {
     uint64_t bits;
     uint32_t spread;
-    uint16_t tags; /* one bit for each parameter of an active call that the pointer is based on */
+    /* One bit for each parameter of an active call that a pointer is based on, or whose address an
+     * integer depends on. */
+    uint16_t tags;
     uint8_t state; /* Definedness */
     uint8_t object;
 } Datum;
@@ -76,6 +78,7 @@ typedef struct {
     uint16_t tag;
     uint8_t access;       /* MEMORY_READ and MEMORY_WRITE, through the parameter */
     uint8_t alias_access; /* the same, to its object by other pointers */
+    uint8_t observed;     /* what integers with its tag tell of its address: CAPTURE bits */
     uint8_t captures;
     bool freed;
 } ParameterConduct;
@@ -140,7 +143,7 @@ typedef struct {
     uint32_t global_object_count, global_cell_count;
     bool is_usable;
     const Observer *observer; /* or null */
-    bool forgives;            /* flags make no poison, and `mustprogress` binds nobody */
+    bool forgives;            /* `mustprogress` and `willreturn` bind nobody */
 
     /* The current run. */
     uint64_t seed;

@@ -45,13 +45,37 @@ void conduct_access(Machine *machine, MemoryKind kind, unsigned access)
         machine->frames[depth].conduct.memory |= MEMORY_AT(kind, access);
 }
 
+/* Takes the lowest tag out of `tags`. */
+static ParameterConduct *next_parameter(Machine *machine, unsigned *tags)
+{
+    unsigned tag = *tags & -*tags;
+    *tags ^= tag;
+    Frame *frame = machine->frames;
+    while (!(frame->conduct.tags & tag))
+        frame++;
+    ParameterConduct *parameter = frame->conduct.parameters;
+    while (parameter->tag != tag)
+        parameter++;
+    return parameter;
+}
+
 void conduct_capture(Machine *machine, unsigned tags, unsigned captures)
 {
-    for (uint32_t depth = 0; tags && depth < machine->depth; depth++) {
-        Frame *frame = &machine->frames[depth];
-        for (uint32_t i = 0; i < frame->argument_count; i++)
-            if (frame->conduct.parameters[i].tag & tags)
-                frame->conduct.parameters[i].captures |= captures;
+    while (tags)
+        next_parameter(machine, &tags)->captures |= captures;
+}
+
+void conduct_observe(Machine *machine, unsigned tags, unsigned captures)
+{
+    while (tags)
+        next_parameter(machine, &tags)->observed |= captures;
+}
+
+void conduct_leak(Machine *machine, unsigned tags, bool by_result)
+{
+    while (tags) {
+        ParameterConduct *parameter = next_parameter(machine, &tags);
+        parameter->captures |= parameter->observed << (by_result ? CAPTURE_RESULT_SHIFT : 0);
     }
 }
 
@@ -197,6 +221,11 @@ void memory_store(Machine *machine, Datum pointer, Access access, Datum datum)
     if (!cells)
         return;
     unsigned width = machine_width(machine, access.type);
+    if (type_int_width(access.type)) {
+        if (machine->memory.objects[pointer.object].is_shared)
+            conduct_leak(machine, datum.tags, false);
+        datum.tags = 0;
+    }
     for (unsigned i = 0; 8 * i < width; i++)
         cells[i] = (Cell){.bits = (uint8_t)(datum.bits >> 8 * i),
                           .spread = (uint8_t)((uint64_t)datum.spread >> 8 * i),

@@ -38,6 +38,9 @@ void memory_fill(Cell *cells, uint64_t size, Datum byte);
 /* Enter a deed in the conduct of every active call. */
 void conduct_access(Machine *machine, MemoryKind kind, unsigned access);
 void conduct_capture(Machine *machine, unsigned tags, unsigned captures);
+/* An integer now tells something of those addresses; such an integer has an effect. */
+void conduct_observe(Machine *machine, unsigned tags, unsigned captures);
+void conduct_leak(Machine *machine, unsigned tags, bool by_result);
 void conduct_sync(Machine *machine);
 
 void memory_assign(Memory *to, const Memory *from);
