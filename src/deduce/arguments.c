@@ -11,7 +11,8 @@ Passed *arguments_expect(const Function *function, const AttrList *known, Arena 
     for (ValueId id = {0}; id.index < function->argument_count; id.index++) {
         TypeId type = value_at(function, id)->type;
         unsigned width = type_int_width(type);
-        bool wants_noundef = !value_is_pointer(function, id) && type_can_be_undefined(function, type) &&
+        bool wants_noundef = !value_is_pointer(function, id) &&
+                             type_can_be_undefined(function, type) &&
                              !attrs_have(attrs_at(known, (Position)id.index), NOUNDEF);
         if (!width && !wants_noundef)
             continue;
@@ -41,7 +42,8 @@ bool arguments_wanted(const Arguments *arguments, const Function *caller)
 {
     for (uint32_t i = 0; i < caller->call_count; i++) {
         const Passed *passed = passed_by(arguments, &caller->calls[i]);
-        uint32_t count = passed ? function_at(caller->module, caller->calls[i].callee)->argument_count : 0;
+        uint32_t count =
+            passed ? function_at(caller->module, caller->calls[i].callee)->argument_count : 0;
         for (uint32_t j = 0; j < count; j++)
             if (is_wanted(&passed[j]))
                 return true;
@@ -66,7 +68,8 @@ bool argument_range(Values *values, const Value *call, uint32_t index, Range *ra
             trace_discard(values->trace, mark);
             trace_rule(values->trace, BLOCKED_NOTHING_SHOWS_IT, argument);
         }
-        trace_attr(values->trace, mark, topic_of_attr(function->id, id, (Position)index, ATTR_RANGE), &set);
+        trace_attr(values->trace, mark,
+                   topic_of_attr(function->id, id, (Position)index, ATTR_RANGE), &set);
     }
     return !is_full;
 }
@@ -76,7 +79,10 @@ bool argument_is_defined(Values *values, const Value *call, uint32_t index)
     const Function *function = values->function;
     const CallSite *site = call_site(function, call);
     const AttrSet *own = attrs_at(site->attrs, (Position)index);
-    const AttrSet *declared = id_exists(site->callee) ? attrs_at(function_at(function->module, site->callee)->attrs, (Position)index) : &no_attrs;
+    const AttrSet *declared =
+        id_exists(site->callee)
+            ? attrs_at(function_at(function->module, site->callee)->attrs, (Position)index)
+            : &no_attrs;
     ValueId id = value_id(function, call), argument = operand(function, call, index);
     TraceMark mark = trace_open(values->trace);
     AttrSet set = {0};
@@ -88,11 +94,13 @@ bool argument_is_defined(Values *values, const Value *call, uint32_t index)
         set.flags = because_of(values->trace, RULE_VALUE_PASSED, id, ATTR_BIT(NOUNDEF));
     else
         trace_rule(values->trace, BLOCKED_MAY_BE_UNDEFINED, argument);
-    trace_attr(values->trace, mark, topic_of_attr(function->id, id, (Position)index, ATTR_NOUNDEF), &set);
+    trace_attr(values->trace, mark, topic_of_attr(function->id, id, (Position)index, ATTR_NOUNDEF),
+               &set);
     return set.flags != 0;
 }
 
-static void add_argument(Arguments *arguments, Passed *passed, Values *values, const Value *call, uint32_t index, Arena *keep)
+static void add_argument(Arguments *arguments, Passed *passed, Values *values, const Value *call,
+                         uint32_t index, Arena *keep)
 {
     Range range;
     bool has_range = passed->wants_range && argument_range(values, call, index, &range, keep);
@@ -100,11 +108,13 @@ static void add_argument(Arguments *arguments, Passed *passed, Values *values, c
     Passing *passing = values->trace ? NEW_RAW(keep, Passing, 1) : NULL;
     pthread_mutex_lock(&arguments->lock);
     if (passed->range.width)
-        passed->range = has_range ? range_union(passed->range, range) : range_full(passed->range.width);
+        passed->range =
+            has_range ? range_union(passed->range, range) : range_full(passed->range.width);
     passed->is_passed = true;
     passed->may_be_undefined |= !is_defined;
     if (passing) {
-        *passing = (Passing){passed->passings, values->function->id, value_id(values->function, call), !has_range, is_defined};
+        *passing = (Passing){passed->passings, values->function->id,
+                             value_id(values->function, call), !has_range, is_defined};
         passed->passings = passing;
     } else {
         passed->wants_range = passed->wants_range && !range_is_full(passed->range);
@@ -116,12 +126,14 @@ static void add_argument(Arguments *arguments, Passed *passed, Values *values, c
 void arguments_add(Arguments *arguments, Values *values, const Live *live, Arena *keep)
 {
     const Function *function = values->function;
-    for (ValueId id = {function->argument_count}; id.index < function->instruction_end; id.index++) {
+    for (uint32_t c = 0; c < live->effects->call_count; c++) {
+        ValueId id = live->effects->call_ids[c];
         const Value *call = value_at(function, id);
-        Passed *passed = op_is_call(call->op) ? passed_by(arguments, call_site(function, call)) : NULL;
+        Passed *passed = passed_by(arguments, call_site(function, call));
         if (!passed || !live_instruction(live, id))
             continue;
-        uint32_t count = function_at(function->module, call_site(function, call)->callee)->argument_count;
+        uint32_t count =
+            function_at(function->module, call_site(function, call)->callee)->argument_count;
         for (uint32_t i = 0; i < count; i++)
             if (is_wanted(&passed[i]))
                 add_argument(arguments, &passed[i], values, call, i, keep);
@@ -131,11 +143,13 @@ void arguments_add(Arguments *arguments, Values *values, const Live *live, Arena
 static int compare_passings(const void *left, const void *right)
 {
     const Passing *a = left, *b = right;
-    uint64_t first = map_key(a->caller.index, a->call.index), second = map_key(b->caller.index, b->call.index);
+    uint64_t first = map_key(a->caller.index, a->call.index),
+             second = map_key(b->caller.index, b->call.index);
     return (first > second) - (first < second);
 }
 
-static void explain(const Passed *passed, Topic topic, const AttrSet *set, Arena *keep, Trace *trace)
+static void explain(const Passed *passed, Topic topic, const AttrSet *set, Arena *keep,
+                    Trace *trace)
 {
     VEC(Passing) calls = {0};
     for (const Passing *passing = passed->passings; passing; passing = passing->next)
@@ -147,7 +161,8 @@ static void explain(const Passed *passed, Topic topic, const AttrSet *set, Arena
     for (const Passing *call = calls.items; call != calls.items + calls.count; call++) {
         bool fails = topic.detail == ATTR_RANGE ? call->is_full : !call->is_defined;
         if (holds || fails)
-            trace_cite(trace, topic_of_attr(call->caller, call->call, (Position)topic.other, (Attr)topic.detail));
+            trace_cite(trace, topic_of_attr(call->caller, call->call, (Position)topic.other,
+                                            (Attr)topic.detail));
         if (fails)
             break;
     }

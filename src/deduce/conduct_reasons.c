@@ -45,20 +45,22 @@ static void cite_call(const ConductScan *scan, const Value *call, Position posit
     TraceMark before = trace_open(scan->trace);
     effects_cite_attr(scan->effects, call, position, attr, scan->trace);
     if (position >= 0 && trace_open(scan->trace).pending == before.pending)
-        effects_cite_attr(scan->effects, call, AT_FUNCTION, attr == ATTR_NOFREE ? attr : ATTR_MEMORY,
-                          scan->trace);
+        effects_cite_attr(scan->effects, call, AT_FUNCTION,
+                          attr == ATTR_NOFREE ? attr : ATTR_MEMORY, scan->trace);
 }
 
 /* Notes what the proof assumes of each call that bears on it. */
 static void cite_calls(const ConductScan *scan, Position position, Attr attr)
 {
     const Function *function = scan->function;
-    for (ValueId id = {function->argument_count}; id.index < function->instruction_end; id.index++) {
+    for (uint32_t c = 0; c < scan->effects->call_count; c++) {
+        ValueId id = scan->effects->call_ids[c];
         const Value *call = value_at(function, id);
-        if (!op_is_call(call->op) || !live_instruction(scan->live, id))
+        if (!live_instruction(scan->live, id))
             continue;
         if (position == AT_FUNCTION) {
-            if (attr != ATTR_NORETURN || effects_of_call(scan->effects, call)->flags & ATTR_BIT(NORETURN))
+            if (attr != ATTR_NORETURN ||
+                effects_of_call(scan->effects, call)->flags & ATTR_BIT(NORETURN))
                 cite_call(scan, call, position, attr);
         } else if (position == AT_RESULT) {
             if (scan->origins[id.index] & scan->allocations & scan->returned)
@@ -80,7 +82,9 @@ static void note_obstacle(const ConductScan *scan, Position position, const Fact
     if (blame == end)
         trace_rule(scan->trace, BLOCKED_RECURSION_TOO_TANGLED, NO_VALUE);
     else if (!id_exists(blame->at))
-        trace_rule(scan->trace, fact->attr == ATTR_NORECURSE ? BLOCKED_IS_RECURSIVE : BLOCKED_POINTER_ESCAPES, NO_VALUE);
+        trace_rule(scan->trace,
+                   fact->attr == ATTR_NORECURSE ? BLOCKED_IS_RECURSIVE : BLOCKED_POINTER_ESCAPES,
+                   NO_VALUE);
     else if (fact->effect)
         effects_explain(scan->effects, blame->at, fact->effect, scan->trace);
     else
@@ -114,7 +118,8 @@ void conduct_explain(const ConductScan *scan, const Conduct *conduct)
         explain_fact(scan, draft, AT_FUNCTION, &function_facts[i]);
     explain_fact(scan, draft, AT_RESULT, &result_fact);
     for (uint32_t i = 0; i < function->argument_count && i < TRACKED_ARGUMENTS; i++)
-        for (size_t j = 0; j < COUNT_OF(parameter_facts) && value_is_pointer(function, (ValueId){i}); j++)
+        for (size_t j = 0;
+             j < COUNT_OF(parameter_facts) && value_is_pointer(function, (ValueId){i}); j++)
             explain_fact(scan, draft, (Position)i, &parameter_facts[j]);
 
     if (attrs_have(draft->list.function, WILLRETURN)) {

@@ -1,19 +1,10 @@
 #include "deduce/live.h"
 
+#include "support/bitset.h"
+
 static bool never_returns(const Effects *effects, const Value *value)
 {
     return op_is_call(value->op) && effects_of_call(effects, value)->flags & ATTR_BIT(NORETURN);
-}
-
-static uint32_t end_of(const Effects *effects, BlockId id)
-{
-    const Block *block = block_at(effects->function, id);
-    if (effects->of_block[id.index] & (MAY_STOP | MAY_UNWIND))
-        for (uint32_t i = block->first; i < block->end; i++)
-            if (effects->of_value[i] & (MAY_STOP | MAY_UNWIND) &&
-                never_returns(effects, &effects->function->values[i]))
-                return i + 1;
-    return block->end;
 }
 
 BlockList live_successors(const Live *live, BlockId block)
@@ -32,31 +23,70 @@ BlockList live_successors(const Live *live, BlockId block)
         return (BlockList){all.items + first, end - first};
     }
     Int condition = 0;
-    if (terminator->op == OP_BR && value_as_int(function, operand(function, terminator, 0), &condition))
+    if (terminator->op == OP_BR &&
+        value_as_int(function, operand(function, terminator, 0), &condition))
         return (BlockList){all.items + !condition, 1};
     return all;
 }
 
-Live live_find(const Effects *effects, Arena *arena)
+/* Sets the end of each reachable block as if it were live. True if an edge may have been lost. */
+static bool cut_blocks(const Live *live, const Cfg *cfg)
 {
-    uint32_t *ends = NEW(arena, uint32_t, effects->function->block_count);
-    Live live = {effects, ends};
-    Arena scratch = *arena;
-    BlockId *waiting = NEW_RAW(&scratch, BlockId, effects->function->block_count);
-    uint32_t count = 0;
-    waiting[count++] = ENTRY_BLOCK;
-    ends[0] = end_of(effects, ENTRY_BLOCK);
-    while (count) {
-        BlockList successors = live_successors(&live, waiting[--count]);
-        for (uint32_t i = 0; i < successors.count; i++) {
-            BlockId next = successors.items[i];
-            if (!ends[next.index]) {
-                ends[next.index] = end_of(effects, next);
-                waiting[count++] = next;
-            }
+    const Effects *effects = live->effects;
+    const Function *function = effects->function;
+    bool is_cut = false;
+    for (uint32_t i = 0; i < function->block_count; i++) {
+        const Block *block = &function->blocks[i];
+        const Value *last = &function->values[block->end - 1];
+        live->ends[i] = cfg->rank[i] == NO_INDEX ? 0 : block->end;
+        if (block->successor_count == 2)
+            is_cut |= last->op == OP_INVOKE
+                          ? !(effects->of_value[block->end - 1] & MAY_UNWIND)
+                          : value_is_constant(function, operand(function, last, 0));
+    }
+    for (uint32_t i = 0; i < effects->call_count; i++) {
+        ValueId id = effects->call_ids[i];
+        const Value *call = value_at(function, id);
+        if (never_returns(effects, call) && id.index < live->ends[call->block.index]) {
+            live->ends[call->block.index] = id.index + 1;
+            is_cut |= block_at(function, call->block)->successor_count != 0;
         }
     }
+    return is_cut;
+}
+
+static void find_ends(const Live *live, const Cfg *cfg, Arena scratch)
+{
+    if (!cut_blocks(live, cfg))
+        return;
+    Bitset reached = bitset_new(&scratch, cfg->block_count);
+    BlockId *waiting = NEW_RAW(&scratch, BlockId, cfg->block_count);
+    uint32_t count = 0;
+    waiting[count++] = ENTRY_BLOCK;
+    (void)bitset_add(reached, 0);
+    while (count) {
+        BlockList successors = live_successors(live, waiting[--count]);
+        for (uint32_t i = 0; i < successors.count; i++)
+            if (bitset_add(reached, successors.items[i].index))
+                waiting[count++] = successors.items[i];
+    }
+    for (uint32_t i = 0; i < cfg->block_count; i++)
+        live->ends[i] = bitset_has(reached, i) ? live->ends[i] : 0;
+}
+
+Live live_new(const Function *function, const Cfg *cfg, const Summaries *summaries, Arena *keep,
+              Arena scratch)
+{
+    Live live = {effects_new(function, summaries, keep),
+                 NEW_RAW(keep, uint32_t, function->block_count)};
+    find_ends(&live, cfg, scratch);
     return live;
+}
+
+void live_update(Live *live, const Cfg *cfg, const Summaries *summaries, Arena scratch)
+{
+    if (effects_update(live->effects, summaries))
+        find_ends(live, cfg, scratch);
 }
 
 void live_explain(const Live *live, Trace *trace)

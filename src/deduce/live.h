@@ -7,11 +7,16 @@
 #include "effects/effects.h"
 
 typedef struct {
-    const Effects *effects;
-    const uint32_t *ends; /* by BlockId: the instructions below this index can start; 0 if none */
+    Effects *effects;
+    uint32_t *ends; /* by BlockId: the instructions below this index can start; 0 if none */
 } Live;
 
-Live live_find(const Effects *effects, Arena *arena);
+/* Finds the effects too. */
+Live live_new(const Function *function, const Cfg *cfg, const Summaries *summaries, Arena *keep,
+              Arena scratch);
+
+/* Reads the summaries of the callees again. */
+void live_update(Live *live, const Cfg *cfg, const Summaries *summaries, Arena scratch);
 
 static inline bool live_block(const Live *live, BlockId block)
 {
@@ -20,7 +25,8 @@ static inline bool live_block(const Live *live, BlockId block)
 
 static inline bool live_instruction(const Live *live, ValueId instruction)
 {
-    return instruction.index < live->ends[value_at(live->effects->function, instruction)->block.index];
+    return instruction.index <
+           live->ends[value_at(live->effects->function, instruction)->block.index];
 }
 
 /* Those successors of a live block that control can pass to. They are a slice of all of them. */

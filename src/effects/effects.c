@@ -27,13 +27,15 @@ static unsigned memory_of_bundles(const CallSite *site)
     return memory;
 }
 
-static CallEffects callee_of(const Effects *effects, const CallSite *site)
+static inline CallEffects callee_of(const Effects *effects, const Summaries *summaries,
+                                    const CallSite *site)
 {
     if (!id_exists(site->callee))
         return (CallEffects){.callee = &no_attr_list};
-    const Summary *summary = summary_of(effects->summaries, site->callee);
+    const Summary *summary = summary_of(summaries, site->callee);
     const Function *callee = function_at(effects->function->module, site->callee);
-    CallEffects call = {.callee = summary->attrs, .is_quiet = summary->is_quiet};
+    CallEffects call = {
+        .callee = summary->attrs, .is_quiet = summary->is_quiet, .is_defined = callee->is_defined};
     if (summary->as_library) {
         call.is_library = library_applies(effects->function, site->attrs->function, callee);
         call.callee = call.is_library ? summary->as_library : summary->attrs;
@@ -47,10 +49,11 @@ static CallEffects callee_of(const Effects *effects, const CallSite *site)
 
 /* Freeing counts as a write, and so does each access that can synchronise. So a call that only
  * reads does neither, unless it is `convergent`; nor does it make progress. */
-static CallEffects call_effects(const Effects *effects, const Value *value)
+static inline CallEffects call_effects(const Effects *effects, const Summaries *summaries,
+                                       const Value *value)
 {
     const CallSite *site = call_site(effects->function, value);
-    CallEffects call = callee_of(effects, site);
+    CallEffects call = callee_of(effects, summaries, site);
     const AttrSet *at_call = site->attrs->function, *at_callee = call.callee->function;
     unsigned memory = (MEMORY_ALL & ~at_callee->memory_denied) | memory_of_bundles(site);
     call.memory = (uint16_t)(memory & ~at_call->memory_denied);
@@ -103,8 +106,7 @@ static unsigned effects_of_access(const Value *access)
     return found;
 }
 
-static unsigned effects_of_instruction(const Effects *effects, CallEffects *calls,
-                                       const Value *value)
+static unsigned effects_of_instruction(const Value *value)
 {
     switch (value->op) {
     case OP_LOAD:
@@ -113,11 +115,6 @@ static unsigned effects_of_instruction(const Effects *effects, CallEffects *call
     case OP_ATOMICRMW:
     case OP_FENCE:
         return effects_of_access(value);
-    case OP_CALL:
-    case OP_INVOKE:
-    case OP_CALLBR:
-        calls[value->call] = call_effects(effects, value);
-        return effects_of_a_call(&calls[value->call]);
     case OP_VA_ARG:
         return MAY_READ | MAY_WRITE;
     case OP_CATCHPAD: /* it may copy the exception, and `catchret` may destroy it */
@@ -132,26 +129,68 @@ static unsigned effects_of_instruction(const Effects *effects, CallEffects *call
     }
 }
 
-const Effects *effects_new(const Function *function, const Summaries *summaries, Arena *arena)
+/* After `of_block` comes a copy that leaves out the calls of defined functions. */
+static uint8_t *fixed_effects(const Effects *effects)
 {
-    uint8_t *of_value = NEW(arena, uint8_t, function->instruction_end + function->block_count);
-    uint8_t *of_block = of_value + function->instruction_end;
-    CallEffects *calls = NEW_RAW(arena, CallEffects, function->call_count);
+    return effects->of_block + effects->function->block_count;
+}
+
+static inline unsigned read_call(Effects *effects, const Summaries *summaries, ValueId id)
+{
+    const Value *value = value_at(effects->function, id);
+    CallEffects call = call_effects(effects, summaries, value);
+    effects->calls[value->call] = call;
+    return effects->of_value[id.index] = (uint8_t)effects_of_a_call(&call);
+}
+
+Effects *effects_new(const Function *function, const Summaries *summaries, Arena *arena)
+{
+    uint8_t *of_value =
+        NEW(arena, uint8_t, function->instruction_end + 2 * (size_t)function->block_count);
     Effects *effects = NEW_RAW(arena, Effects, 1);
-    *effects = (Effects){function, summaries, of_value, of_block, calls, 0};
+    *effects = (Effects){function, of_value, of_value + function->instruction_end,
+                         NEW_RAW(arena, CallEffects, function->call_count),
+                         NEW_RAW(arena, ValueId, function->call_count)};
+    const Value *values = function->values;
     for (uint32_t b = 0; b < function->block_count; b++) {
-        const Block *block = &function->blocks[b];
-        unsigned all = 0;
-        for (uint32_t i = block->first; i < block->end; i++) {
-            if (function->values[i].op < OP_LOAD)
+        unsigned fixed = 0, open = 0;
+        for (uint32_t i = function->blocks[b].first, end = function->blocks[b].end; i < end; i++) {
+            if (values[i].op < OP_LOAD || values[i].op == OP_BR)
                 continue;
-            of_value[i] = (uint8_t)effects_of_instruction(effects, calls, &function->values[i]);
-            all |= of_value[i];
+            if (!op_is_call(values[i].op)) {
+                fixed |= of_value[i] = (uint8_t)effects_of_instruction(&values[i]);
+                continue;
+            }
+            effects->call_ids[effects->call_count++] = (ValueId){i};
+            unsigned found = read_call(effects, summaries, (ValueId){i});
+            *(effects->calls[values[i].call].is_defined ? &open : &fixed) |= found;
         }
-        of_block[b] = (uint8_t)all;
-        effects->of_function |= (uint8_t)all;
+        fixed_effects(effects)[b] = (uint8_t)fixed;
+        effects->of_function |= effects->of_block[b] = (uint8_t)(fixed | open);
     }
     return effects;
+}
+
+bool effects_update(Effects *effects, const Summaries *summaries)
+{
+    const Function *function = effects->function;
+    memcpy(effects->of_block, fixed_effects(effects), function->block_count);
+    uint64_t changed = 0;
+    for (uint32_t i = 0; i < effects->call_count; i++) {
+        const Value *value = value_at(function, effects->call_ids[i]);
+        const CallEffects *call = &effects->calls[value->call];
+        if (!call->is_defined)
+            continue;
+        uint64_t before = call->flags;
+        effects->of_block[value->block.index] |=
+            (uint8_t)read_call(effects, summaries, effects->call_ids[i]);
+        changed |= before ^ call->flags;
+    }
+    unsigned all = 0;
+    for (uint32_t b = 0; b < function->block_count; b++)
+        all |= effects->of_block[b];
+    effects->of_function = (uint8_t)all;
+    return changed & (ATTR_BIT(NORETURN) | ATTR_BIT(NOUNWIND));
 }
 
 AttrSet effects_call_attrs(const Effects *effects, const Value *call, Position position)
@@ -181,7 +220,8 @@ unsigned effects_argument_access(const Effects *effects, const Value *call, uint
 unsigned effects_argument_captures(const Effects *effects, const Value *call, uint32_t argument)
 {
     const CallEffects *found = effects_of_call(effects, call);
-    const AttrSet *at_call = attrs_at(call_site(effects->function, call)->attrs, (Position)argument);
+    const AttrSet *at_call =
+        attrs_at(call_site(effects->function, call)->attrs, (Position)argument);
     const AttrSet *at_callee = attrs_at(found->callee, (Position)argument);
     if ((at_call->flags | at_callee->flags) & ATTR_BIT(BYVAL))
         return 0;

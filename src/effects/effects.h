@@ -23,20 +23,26 @@ typedef struct {
     uint16_t memory;        /* the accesses that it may make, as MEMORY_AT bits */
     bool is_quiet;          /* as in Summary */
     bool never_calls_back;  /* likewise */
+    bool is_defined;        /* the callee has a body, so its summary may change */
     bool is_library;        /* `callee` is the summary's `as_library` */
 } CallEffects;
 
 typedef struct {
     const Function *function;
-    const Summaries *summaries;
-    const uint8_t *of_value;  /* Effect bits, for values below `instruction_end` */
-    const uint8_t *of_block;  /* of all the instructions of a block together */
-    const CallEffects *calls; /* indexed like the function's `calls` */
-    uint8_t of_function;      /* of all blocks together, unreachable ones included */
+    uint8_t *of_value;  /* Effect bits, for values below `instruction_end` */
+    uint8_t *of_block;  /* of all the instructions of a block together */
+    CallEffects *calls; /* indexed like the function's `calls` */
+    ValueId *call_ids;  /* the calls, in order */
+    uint32_t call_count;
+    uint8_t of_function; /* of all blocks together, unreachable ones included */
 } Effects;
 
 /* Summaries are read now; later changes to them do not show. */
-const Effects *effects_new(const Function *function, const Summaries *summaries, Arena *arena);
+Effects *effects_new(const Function *function, const Summaries *summaries, Arena *arena);
+
+/* Reads the summaries of the callees again. Linear in the calls and blocks. True if a call has
+ * changed in whether it can return or unwind. */
+bool effects_update(Effects *effects, const Summaries *summaries);
 
 /* May the instruction have any of the effects in `mask`? */
 static inline bool effects_may(const Effects *effects, ValueId instruction, unsigned mask)
@@ -75,7 +81,8 @@ AttrSet effects_call_attrs(const Effects *effects, const Value *call, Position p
 unsigned effects_argument_access(const Effects *effects, const Value *call, uint32_t argument);
 
 /* The CAPTURE bits that a function with these attributes has the means for. One that only reads,
- * and gives back neither a result nor an exception, can tell of an address only by not returning. */
+ * and gives back neither a result nor an exception, can tell of an address only by not returning.
+ */
 static inline unsigned captures_possible(const AttrSet *function, bool is_void)
 {
     if (!is_void || ~function->memory_denied & MEMORY_ALL_WRITES || !attrs_have(function, NOUNWIND))

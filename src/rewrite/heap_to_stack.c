@@ -4,9 +4,9 @@
 #include "ir/uses.h"
 
 enum {
-    LARGEST_BLOCK = 128,     /* bytes */
-    LARGEST_GROWTH = 1024,   /* of one frame */
-    DEFAULT_ALIGN_LOG2 = 4,  /* what `malloc` gives at most, on any target of ours */
+    LARGEST_BLOCK = 128,    /* bytes */
+    LARGEST_GROWTH = 1024,  /* of one frame */
+    DEFAULT_ALIGN_LOG2 = 4, /* what `malloc` gives at most, on any target of ours */
     LARGEST_ALIGN_LOG2 = 8,
 };
 
@@ -28,7 +28,8 @@ static const RareAttrs *allocator_of(const Effects *effects, const Value *call)
 {
     const CallSite *site = call_site(effects->function, call);
     const RareAttrs *own = site->attrs->function->rare;
-    const RareAttrs *rare = own && own->alloc_kind ? own : effects_of_call(effects, call)->callee->function->rare;
+    const RareAttrs *rare =
+        own && own->alloc_kind ? own : effects_of_call(effects, call)->callee->function->rare;
     return rare && rare->alloc_kind && rare->alloc_family.length ? rare : NULL;
 }
 
@@ -41,7 +42,8 @@ static bool blocked(const Mover *mover, Rule obstacle, ValueId site)
 static bool find_alignment(Mover *mover, const Value *call)
 {
     const Effects *effects = mover->analysis->effects;
-    unsigned align_log2 = MAX_OF(effects_call_attrs(effects, call, AT_RESULT).align_log2, DEFAULT_ALIGN_LOG2);
+    unsigned align_log2 =
+        MAX_OF(effects_call_attrs(effects, call, AT_RESULT).align_log2, DEFAULT_ALIGN_LOG2);
     for (uint32_t i = 0; i < call_site(mover->function, call)->argument_count; i++) {
         if (!(effects_call_flags(effects, call, (Position)i) & ATTR_BIT(ALLOCALIGN)))
             continue;
@@ -78,15 +80,18 @@ static bool follow_call(Mover *mover, ValueId pointer, Use use)
     const RareAttrs *deallocator = allocator_of(effects, call);
     if (deallocator && deallocator->alloc_kind == ALLOC_FREE && flags & ATTR_BIT(ALLOCPTR)) {
         vec_push(mover->analysis->arena, &mover->frees, use.user);
-        return (id_equal(pointer, mover->call) && call->op == OP_CALL && id_equal(call->type, TYPE(VOID)) &&
+        return (id_equal(pointer, mover->call) && call->op == OP_CALL &&
+                id_equal(call->type, TYPE(VOID)) &&
                 str_equal(deallocator->alloc_family, mover->allocator->alloc_family)) ||
                blocked(mover, BLOCKED_BLOCK_FREED_ELSEWHERE, use.user);
     }
     unsigned captures = effects_argument_captures(effects, call, use.operand);
-    if (captures & CAPTURE_PROVENANCE || (captures >> CAPTURE_RESULT_SHIFT & CAPTURE_PROVENANCE &&
-                                          !id_equal(effects_returned_argument(effects, call), pointer)))
+    if (captures & CAPTURE_PROVENANCE ||
+        (captures >> CAPTURE_RESULT_SHIFT & CAPTURE_PROVENANCE &&
+         !id_equal(effects_returned_argument(effects, call), pointer)))
         return blocked(mover, BLOCKED_BLOCK_ESCAPES, use.user);
-    if (effects_may(effects, use.user, MAY_FREE) && !(flags & ATTR_BIT(NOFREE)) && effects_argument_access(effects, call, use.operand) & MEMORY_WRITE)
+    if (effects_may(effects, use.user, MAY_FREE) && !(flags & ATTR_BIT(NOFREE)) &&
+        effects_argument_access(effects, call, use.operand) & MEMORY_WRITE)
         return blocked(mover, BLOCKED_BLOCK_FREED_ELSEWHERE, use.user);
     effects_cite_attr(effects, call, (Position)use.operand, ATTR_CAPTURES, mover->analysis->trace);
     effects_cite_attr(effects, call, flags & ATTR_BIT(NOFREE) ? (Position)use.operand : AT_FUNCTION,
@@ -103,7 +108,8 @@ static bool follow_use(Mover *mover, ValueId pointer, Use use)
         return follow_call(mover, pointer, use);
     if (user->op == OP_GEP || user->op == OP_BITCAST)
         return derive(mover, use.user);
-    bool is_address = id_exists(access_address(mover->function, user)) && use.operand == (user->op == OP_STORE);
+    bool is_address =
+        id_exists(access_address(mover->function, user)) && use.operand == (user->op == OP_STORE);
     return is_address || user->op == OP_ICMP || blocked(mover, BLOCKED_BLOCK_ESCAPES, use.user);
 }
 
@@ -112,10 +118,12 @@ static bool may_move(Mover *mover, const Value *call, uint64_t size)
 {
     const Function *function = mover->function;
     if (call->op != OP_CALL || call->flags & FLAG_MUSTTAIL || !id_equal(call->type, TYPE(PTR)) ||
-        function->module->has_typed_pointers || function->module->types->layout.alloca_address_space ||
-        body_is_opaque(function) || mover->analysis->effects->of_function & MAY_RETURN_TWICE)
+        function->module->has_typed_pointers ||
+        function->module->types->layout.alloca_address_space || body_is_opaque(function) ||
+        mover->analysis->effects->of_function & MAY_RETURN_TWICE)
         return blocked(mover, BLOCKED_FRAME_UNSUITED, mover->call);
-    if (!size || size > LARGEST_BLOCK || mover->growth + size > LARGEST_GROWTH || !find_alignment(mover, call))
+    if (!size || size > LARGEST_BLOCK || mover->growth + size > LARGEST_GROWTH ||
+        !find_alignment(mover, call))
         return blocked(mover, BLOCKED_BLOCK_NOT_SMALL, mover->call);
     if (!mover->owner) {
         mover->uses = uses_build(function, mover->analysis->arena);
@@ -135,7 +143,10 @@ static bool may_move(Mover *mover, const Value *call, uint64_t size)
 
 static void insert(FunctionEdits *edits, ValueId before, NewInstruction instruction, Arena *keep)
 {
-    vec_push(keep, edits, (Edit){.kind = EDIT_INSERT, .at = before, .instruction = NEW_COPY(keep, NewInstruction, &instruction, 1)});
+    vec_push(keep, edits,
+             (Edit){.kind = EDIT_INSERT,
+                    .at = before,
+                    .instruction = NEW_COPY(keep, NewInstruction, &instruction, 1)});
 }
 
 /* The slot is part of the frame, so the stack does not grow in a loop. */
@@ -148,17 +159,30 @@ static void move(Mover *mover, uint64_t size, FunctionEdits *edits, Arena *keep)
            (NewInstruction){.op = OP_ALLOCA, .align_log2 = mover->align_log2, .bytes = size}, keep);
     EditOperand slot = {.kind = OPERAND_INSERTED, .type = TYPE(PTR), .inserted = edits->count - 1};
     if (mover->allocator->alloc_kind & ALLOC_ZEROED)
-        insert(edits, call, (NewInstruction){.op = OP_STORE, .align_log2 = mover->align_log2, .bytes = size, .operands = {slot}}, keep);
-    vec_push(keep, edits, (Edit){.kind = EDIT_REMOVE, .at = call, .replacement = NEW_COPY(keep, EditOperand, &slot, 1)});
+        insert(
+            edits, call,
+            (NewInstruction){
+                .op = OP_STORE, .align_log2 = mover->align_log2, .bytes = size, .operands = {slot}},
+            keep);
+    vec_push(keep, edits,
+             (Edit){.kind = EDIT_REMOVE,
+                    .at = call,
+                    .replacement = NEW_COPY(keep, EditOperand, &slot, 1)});
     for (uint32_t i = 0; i < mover->tail_calls.count; i++)
-        vec_push(keep, edits, (Edit){.kind = EDIT_DROP_TAIL, .at = body_original(body, mover->tail_calls.items[i])});
+        vec_push(
+            keep, edits,
+            (Edit){.kind = EDIT_DROP_TAIL, .at = body_original(body, mover->tail_calls.items[i])});
     for (uint32_t i = 0; i < mover->frees.count; i++) {
         ValueId release = mover->frees.items[i];
-        vec_push(keep, edits, (Edit){.kind = EDIT_REMOVE, .at = body_original(body, release), .replacement = NEW(keep, EditOperand, 1)});
+        vec_push(keep, edits,
+                 (Edit){.kind = EDIT_REMOVE,
+                        .at = body_original(body, release),
+                        .replacement = NEW(keep, EditOperand, 1)});
         TraceMark mark = trace_open(trace);
         trace_rule(trace, RULE_FREES_MOVED_BLOCK, release);
         trace_cite(trace, topic_of_value(TOPIC_REWRITE, mover->function, mover->call));
-        trace_conclude(trace, mark, topic_of_value(TOPIC_REWRITE, mover->function, release), NO_FIGURES);
+        trace_conclude(trace, mark, topic_of_value(TOPIC_REWRITE, mover->function, release),
+                       NO_FIGURES);
     }
     mover->growth += size;
 }
@@ -167,9 +191,10 @@ void heap_to_stack_add(Analysis *analysis, FunctionEdits *edits, Arena *keep)
 {
     const Function *function = analysis->function;
     Mover mover = {analysis, function};
-    for (ValueId id = {function->argument_count}; id.index < function->instruction_end; id.index++) {
+    for (uint32_t i = 0; i < analysis->effects->call_count; i++) {
+        ValueId id = analysis->effects->call_ids[i];
         const Value *call = value_at(function, id);
-        mover.allocator = op_is_call(call->op) ? allocator_of(analysis->effects, call) : NULL;
+        mover.allocator = allocator_of(analysis->effects, call);
         if (!mover.allocator || !(mover.allocator->alloc_kind & ALLOC_NEW) ||
             !(mover.allocator->alloc_kind & (ALLOC_ZEROED | ALLOC_UNINITIALIZED)) ||
             !cfg_is_reachable(&analysis->flow->cfg, call->block))

@@ -9,10 +9,10 @@ static void find_sites(void *context, uint32_t item, Worker *worker)
     const Function *function = facts->body.function;
     if (!function)
         return;
-    Arena work = worker->work;
-    Live live = live_find(effects_new(function, &run->solution->summaries, &work), &work);
-    SiteInputs inputs = {&live, &run->solution->program->flows[item], run->first_node, run->is_closed};
-    facts->sites = sites_find(&inputs, &worker->keep, worker->scratch, run_trace(run, function->id, 0, worker));
+    SiteInputs inputs = {run_live(run, function->id, 0, worker),
+                         &run->solution->program->flows[item], run->first_node, run->is_closed};
+    facts->sites = sites_find(&inputs, &worker->keep, worker->scratch,
+                              run_trace(run, function->id, 0, worker));
 }
 
 static void spread(Run *run, Worker *worker)
@@ -31,8 +31,13 @@ static void spread(Run *run, Worker *worker)
         is_traced |= traces[i] != NULL;
     }
     solution->next_pass++;
-    SpreadInputs inputs = {run->module, &solution->summaries, bodies, sites, run->first_node,
-                           is_traced ? traces : NULL, &solution->next_pass};
+    SpreadInputs inputs = {run->module,
+                           &solution->summaries,
+                           bodies,
+                           sites,
+                           run->first_node,
+                           is_traced ? traces : NULL,
+                           &solution->next_pass};
     run->node_facts = spread_facts(&inputs, &worker->keep, worker->scratch);
 }
 
@@ -43,10 +48,12 @@ static void add_node_facts(void *context, uint32_t item, Worker *worker)
     Summary *summary = &run->solution->summaries.of[item];
     Draft *draft = NULL;
     Position end = (Position)function->argument_count;
-    for (Position position = AT_RESULT; position < end && body_speaks_for_function(function); position++) {
+    for (Position position = AT_RESULT; position < end && body_speaks_for_function(function);
+         position++) {
         const AttrSet *had = attrs_at(summary->attrs, position);
-        AttrSet found = spread_attrs(run->node_facts[node_at(run->first_node, function->id, position)],
-                                     position, summary->attrs->function);
+        AttrSet found =
+            spread_attrs(run->node_facts[node_at(run->first_node, function->id, position)],
+                         position, summary->attrs->function);
         found = attrs_beyond(&found, had);
         if (!attrs_stated(&found) || had->flags & ATTRS_OF_FIXED_POINTERS)
             continue;
@@ -64,11 +71,13 @@ typedef struct {
     Arena scratch, *keep;
 } News;
 
-static void add_news(News *news, ValueId call, Position position, const AttrSet *known, const AttrSet *given)
+static void add_news(News *news, ValueId call, Position position, const AttrSet *known,
+                     const AttrSet *given)
 {
     AttrSet added = attrs_beyond(known, given);
     if (attrs_stated(&added))
-        vec_push(&news->scratch, &news->list, (NewAttrs){call, position, NEW_COPY(news->keep, AttrSet, &added, 1)});
+        vec_push(&news->scratch, &news->list,
+                 (NewAttrs){call, position, NEW_COPY(news->keep, AttrSet, &added, 1)});
 }
 
 /* What the callee says of its parameter is not news at a call, and nor is what anyone can see of a
@@ -83,10 +92,16 @@ static void add_call_news(const Run *run, const FunctionFacts *facts, const Site
     Position position = (Position)site->operand;
     AttrSet given = *attrs_at(at->attrs, position), found = pointer_attrs(site->facts);
     if (id_exists(at->callee))
-        given = attrs_union(&given, attrs_at(run->solution->summaries.of[at->callee.index].attrs, position));
+        given = attrs_union(
+            &given, attrs_at(run->solution->summaries.of[at->callee.index].attrs, position));
     else if (value_at(function, call_target(function, call))->op == OP_ASM)
         return;
-    given.flags |= pointer_attrs(pointer_of_attrs(&given, null_is_valid(function, operand_value(function, call, site->operand)->type))).flags;
+    given.flags |=
+        pointer_attrs(
+            pointer_of_attrs(
+                &given,
+                null_is_valid(function, operand_value(function, call, site->operand)->type)))
+            .flags;
     add_news(news, body_original(&facts->body, site->user), position, &found, &given);
 }
 
@@ -98,7 +113,8 @@ static void list_news(void *context, uint32_t item, Worker *worker)
     if (!function)
         return;
     News news = {.scratch = worker->scratch, .keep = &worker->keep};
-    for (Position at = AT_FUNCTION; at < (Position)function->argument_count && facts->known != function->attrs; at++)
+    for (Position at = AT_FUNCTION;
+         at < (Position)function->argument_count && facts->known != function->attrs; at++)
         add_news(&news, NO_VALUE, at, attrs_at(facts->known, at), attrs_at(function->attrs, at));
     for (uint32_t i = facts->sites.inflow_count; i < facts->sites.count; i++)
         add_call_news(run, facts, &facts->sites.items[i], &news);
@@ -114,7 +130,8 @@ void solve_pointers(Run *run, Crew *crew)
     run->is_closed = NEW_RAW(keep, bool, count);
     for (uint32_t i = 0; i < count; i++) {
         const Function *function = &run->module->functions[i];
-        run->first_node[i + 1] = run->first_node[i] + (function->is_defined ? function->argument_count + 1 : 0);
+        run->first_node[i + 1] =
+            run->first_node[i] + (function->is_defined ? function->argument_count + 1 : 0);
         run->is_closed[i] = run->graph.nodes[i].is_closed;
     }
     crew_run(crew, count, find_sites, run);

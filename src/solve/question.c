@@ -34,11 +34,15 @@ static Attr stated_form(const AttrSet *set, const AttrQuestion *question)
     if (question->attr == ATTR_READONLY || question->attr == ATTR_WRITEONLY)
         return is_stated ? question->attr : ATTR_READNONE;
     if (question->attr == ATTR_DEREFERENCEABLE_OR_NULL)
-        return set->dereferenceable >= set->dereferenceable_or_null ? ATTR_DEREFERENCEABLE : question->attr;
-    return is_stated ? question->attr : set->dereferenceable ? ATTR_DEREFERENCEABLE : ATTR_DEREFERENCEABLE_OR_NULL;
+        return set->dereferenceable >= set->dereferenceable_or_null ? ATTR_DEREFERENCEABLE
+                                                                    : question->attr;
+    return is_stated              ? question->attr
+           : set->dereferenceable ? ATTR_DEREFERENCEABLE
+                                  : ATTR_DEREFERENCEABLE_OR_NULL;
 }
 
-static bool finish(Trace *trace, TraceMark mark, Topic topic, const AttrQuestion *question, bool holds)
+static bool finish(Trace *trace, TraceMark mark, Topic topic, const AttrQuestion *question,
+                   bool holds)
 {
     if (holds)
         trace_conclude(trace, mark, topic, attr_figures(&question->wanted, question->attr));
@@ -53,7 +57,9 @@ static bool function_has_attr(const Solution *solution, const AttrQuestion *ques
     const FunctionFacts *facts = solution_facts(solution, question->function);
     const AttrSet *known = attrs_at(facts->known, question->position);
     const Type *signature = function_type_at(function, function->signature);
-    bool allows_null = null_is_valid(function, question->position < 0 ? signature->element : signature->members[question->position]);
+    bool allows_null =
+        null_is_valid(function, question->position < 0 ? signature->element
+                                                       : signature->members[question->position]);
     Topic topic = topic_of_own_attr(function, question->position, question->attr);
     TraceMark mark = trace_open(trace);
     if (answers(attrs_at(function->attrs, question->position), question, allows_null))
@@ -70,8 +76,12 @@ static bool function_has_attr(const Solution *solution, const AttrQuestion *ques
         trace_rule(trace, BLOCKED_BODY_MAY_DIFFER, NO_VALUE);
     } else if (!has_step(facts->trace, topic)) {
         trace_rule(trace, BLOCKED_NOT_DEDUCED, NO_VALUE);
-    } else if (attrs_stated(known) >> question->attr & 1 || question->attr == ATTR_DEREFERENCEABLE) {
-        trace_rule(trace, attrs_stated(known) >> question->attr & 1 ? BLOCKED_LESS_IS_KNOWN : BLOCKED_NOT_FOR_THE_WHOLE_CALL, NO_VALUE);
+    } else if (attrs_stated(known) >> question->attr & 1 ||
+               question->attr == ATTR_DEREFERENCEABLE) {
+        trace_rule(trace,
+                   attrs_stated(known) >> question->attr & 1 ? BLOCKED_LESS_IS_KNOWN
+                                                             : BLOCKED_NOT_FOR_THE_WHOLE_CALL,
+                   NO_VALUE);
         trace_cite(trace, topic);
     } else {
         return false;
@@ -90,7 +100,8 @@ static bool number_has_attr(Analysis *analysis, const Value *call, const AttrQue
            attrs_narrow_range(&set, range, analysis->arena) && answers(&set, question, true);
 }
 
-static bool call_has_attr(const Solution *solution, const AttrQuestion *question, Arena *arena, Trace *trace)
+static bool call_has_attr(const Solution *solution, const AttrQuestion *question, Arena *arena,
+                          Trace *trace)
 {
     const Body *body = &solution_facts(solution, question->function)->body;
     const Function *function = body->function;
@@ -100,31 +111,43 @@ static bool call_has_attr(const Solution *solution, const AttrQuestion *question
     Analysis *analysis = solution_analyse(solution, question->function, arena, trace);
     const Value *call = value_at(function, id);
     Topic topic = topic_of_attr(function->id, id, question->position, question->attr);
-    TypeId type = question->position < 0 ? call->type : operand_value(function, call, (uint32_t)question->position)->type;
-    bool allows_null = null_is_valid(function, type) ||
-                       effects_of_call(analysis->effects, call)->flags & ATTR_BIT(NULL_POINTER_IS_VALID);
+    TypeId type = question->position < 0
+                      ? call->type
+                      : operand_value(function, call, (uint32_t)question->position)->type;
+    bool allows_null =
+        null_is_valid(function, type) ||
+        effects_of_call(analysis->effects, call)->flags & ATTR_BIT(NULL_POINTER_IS_VALID);
     TraceMark mark = trace_open(trace);
+    analysis->effects = effects_new(function, &solution->summaries, arena);
     AttrSet set = effects_call_attrs(analysis->effects, call, question->position);
     if (answers(&set, question, allows_null)) {
-        effects_cite_attr(analysis->effects, call, question->position, stated_form(&set, question), trace);
+        effects_cite_attr(analysis->effects, call, question->position, stated_form(&set, question),
+                          trace);
         return finish(trace, mark, topic, question, true);
     }
-    const Site *site = question->position < 0 ? NULL : sites_at(&analysis->sites, id, (uint32_t)question->position);
-    if (site && (question->attr == ATTR_NONNULL || question->attr == ATTR_NOUNDEF ||
-                 (question->attr >= ATTR_ALIGN && question->attr <= ATTR_DEREFERENCEABLE_OR_NULL))) {
+    const Site *site = question->position < 0
+                           ? NULL
+                           : sites_at(&analysis->sites, id, (uint32_t)question->position);
+    if (site &&
+        (question->attr == ATTR_NONNULL || question->attr == ATTR_NOUNDEF ||
+         (question->attr >= ATTR_ALIGN && question->attr <= ATTR_DEREFERENCEABLE_OR_NULL))) {
         set = pointer_attrs(site->facts);
         bool holds = answers(&set, question, true);
         trace_rule(trace, holds ? RULE_VALUE_PASSED : BLOCKED_NOT_KNOWN_AT_CALL, id);
-        trace_cite(trace, topic_of_site(function, site, holds ? stated_form(&set, question) : question->attr));
+        trace_cite(trace, topic_of_site(function, site,
+                                        holds ? stated_form(&set, question) : question->attr));
         return finish(trace, mark, topic, question, holds);
     }
     bool is_number = question->position >= 0 && !type_is_pointer(function->module->types, type);
-    if (is_number && (question->attr == ATTR_NOUNDEF || (question->attr == ATTR_RANGE && type_int_width(type))))
+    if (is_number &&
+        (question->attr == ATTR_NOUNDEF || (question->attr == ATTR_RANGE && type_int_width(type))))
         return number_has_attr(analysis, call, question);
-    return finish(trace, mark, topic, question, because_of(trace, BLOCKED_NOT_KNOWN_AT_CALL, id, false));
+    return finish(trace, mark, topic, question,
+                  because_of(trace, BLOCKED_NOT_KNOWN_AT_CALL, id, false));
 }
 
-bool solution_has_attr(const Solution *solution, const AttrQuestion *question, Arena *arena, Trace *trace)
+bool solution_has_attr(const Solution *solution, const AttrQuestion *question, Arena *arena,
+                       Trace *trace)
 {
     return id_exists(question->call) ? call_has_attr(solution, question, arena, trace)
                                      : function_has_attr(solution, question, trace);

@@ -27,12 +27,10 @@ static bool scan(const Recursion *recursion, uint32_t index, Trace *trace)
 {
     const Run *run = recursion->run;
     FunctionId id = recursion->functions.items[index];
-    Arena scratch = recursion->worker->scratch;
-    Summaries summaries = run_summaries(run, recursion->first);
-    const Function *function = run->solution->functions[id.index].body.function;
-    Live live = live_find(effects_new(function, &summaries, &scratch), &scratch);
-    return conduct_add(&recursion->members[index].conduct, &live, &run->solution->program->flows[id.index],
-                       &run->graph, scratch, trace);
+    const Live *live = run_live(run, id, recursion->first, recursion->worker);
+    return conduct_add(&recursion->members[index].conduct, live,
+                       &run->solution->program->flows[id.index], &run->graph,
+                       recursion->worker->scratch, trace);
 }
 
 static void publish(const Recursion *recursion, uint32_t index)
@@ -76,8 +74,12 @@ void recursion_settle(Run *run, uint32_t component, Worker *worker)
 {
     Arena work = worker->work;
     FunctionList functions = call_graph_members(&run->graph, component);
-    Recursion recursion = {run, worker, run->graph.first[component], functions,
-                           NEW(&work, Member, functions.count), NEW_RAW(&work, uint32_t, functions.count)};
+    Recursion recursion = {run,
+                           worker,
+                           run->graph.first[component],
+                           functions,
+                           NEW(&work, Member, functions.count),
+                           NEW_RAW(&work, uint32_t, functions.count)};
     for (uint32_t i = 0; i < functions.count; i++) {
         const Function *function = function_at(run->module, functions.items[i]);
         recursion.members[i].draft = draft_new(function, function->attrs, &worker->keep);

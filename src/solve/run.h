@@ -12,6 +12,7 @@ enum { GAINED_WILLRETURN = 1, GAINED_RESULT = 2 };
 typedef struct {
     Solution *solution;
     const Module *module;
+    SolveOptions options;
     CallGraph graph;
     Summary *before; /* by FunctionId: the summaries at the start of the phase */
     Arguments arguments;
@@ -21,12 +22,9 @@ typedef struct {
     const PointerFacts *node_facts;
 } Run;
 
-/* The summaries as the function of that rank may read them during a sweep from callees to callers;
- * with a rank of 0, those at the start of the phase. */
-static inline Summaries run_summaries(const Run *run, uint32_t horizon)
-{
-    return (Summaries){run->module, run->solution->summaries.of, run->graph.rank, horizon, run->before};
-}
+/* The effects and live code of a function, brought up to date. It reads the new summaries of the
+ * functions whose rank is below `horizon`, and of all others those from the start of the phase. */
+const Live *run_live(const Run *run, FunctionId id, uint32_t horizon, Worker *worker);
 
 /* The trace of the function, in the pass of that number within the phase; or null. */
 static inline Trace *run_trace(const Run *run, FunctionId id, uint32_t pass, Worker *worker)
@@ -47,6 +45,7 @@ void recursion_settle(Run *run, uint32_t component, Worker *worker);
 void sweep_upward(Run *run, Crew *crew);
 void sweep_downward(Run *run, Crew *crew);
 void sweep_again(Run *run, Crew *crew);
+void sweep_loops(Run *run, Crew *crew);
 
 /* In pointers.c: spreads the pointer facts, and then lists all that the input did not say. */
 void solve_pointers(Run *run, Crew *crew);

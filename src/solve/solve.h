@@ -1,7 +1,7 @@
 /* The one driver: runs every analysis on every function, callees first, then callers first for the
- * arguments of local functions, then again where that changed something. Last, pointer facts
- * spread through the whole module. Linear in the module, and
- * the result is the same for any number of threads. */
+ * arguments of local functions, then again where that changed something. Last, loops are counted
+ * and pointer facts spread through the whole module. Linear in the module, and the result is the
+ * same for any number of threads. */
 #ifndef IRF_SOLVE_SOLVE_H
 #define IRF_SOLVE_SOLVE_H
 
@@ -32,6 +32,7 @@ typedef struct {
 /* All zero for a declaration, except `known`. */
 typedef struct {
     Body body;
+    Live live;              /* its effects, and the code that can run */
     const LoopFacts *loops; /* by LoopId */
     uint32_t loop_count;
     const NewAttrs *attrs; /* the function's own, and then those of its calls in order */
@@ -42,10 +43,13 @@ typedef struct {
 } FunctionFacts;
 
 typedef enum {
-    SOLVE_CALL_GRAPH, SOLVE_LOCALS,
+    SOLVE_CALL_GRAPH,
+    SOLVE_LOCALS,
     SOLVE_UPWARD,
     SOLVE_DOWNWARD,
-    SOLVE_AGAIN, SOLVE_POINTERS,
+    SOLVE_AGAIN,
+    SOLVE_LOOPS,
+    SOLVE_POINTERS,
     SOLVE_PHASES
 } SolvePhase;
 
@@ -61,6 +65,7 @@ typedef struct {
 
 typedef struct {
     bool traced;
+    bool without_loops; /* count only the loops that an attribute may rest on */
 } SolveOptions;
 
 /* The solution lives as long as the crew. */

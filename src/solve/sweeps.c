@@ -1,4 +1,4 @@
-/* The three sweeps over the call graph. Each function is one item for the crew, and waits for its
+/* The sweeps over the call graph. Each function is one item for the crew, and waits for its
  * callees or its callers, except along the calls that close a cycle. So even a giant recursion is
  * spread over the threads, and what a function reads does not depend on their timing. */
 #include "deduce/conduct.h"
@@ -12,18 +12,18 @@ static void keep_loops(FunctionFacts *facts, const Analysis *analysis, Arena *ke
     LoopFacts *loops = NEW_RAW(keep, LoopFacts, forest->count);
     for (uint32_t i = 0; i < forest->count; i++) {
         const LoopCount *count = &analysis->counts[i];
-        loops[i] = (LoopFacts){
-            .header = forest->loops[i].header,
-            .depth = forest->loops[i].depth,
-            .exact = formula_of(&analysis->evolution->exprs, count->exact, keep),
-            .max = count->max,
-            .bounded = count->bounded,
-            .ends = count->ends,
-            .bounded_by_first_exit =
-                count->exit_count && count->exits[0].bounded && count->exits[0].max <= count->max,
-            .rests_on = count->rests_on,
-            .obstacle = count->obstacle,
-            .obstacle_site = count->obstacle_site};
+        loops[i] =
+            (LoopFacts){.header = forest->loops[i].header,
+                        .depth = forest->loops[i].depth,
+                        .exact = formula_of(&analysis->evolution->exprs, count->exact, keep),
+                        .max = count->max,
+                        .bounded = count->bounded,
+                        .ends = count->ends,
+                        .bounded_by_first_exit = count->exit_count && count->exits[0].bounded &&
+                                                 count->exits[0].max <= count->max,
+                        .rests_on = count->rests_on,
+                        .obstacle = count->obstacle,
+                        .obstacle_site = count->obstacle_site};
     }
     facts->loops = loops;
     facts->loop_count = forest->count;
@@ -35,60 +35,78 @@ typedef struct {
     FunctionId id;
     const Function *function;
     const Flow *flow;
-    Summaries summaries;
-    Live live;
-    Draft *draft; /* null if nothing may leave the body */
+    const Live *live;
+    Draft *draft;
     Arena work, *keep;
     Trace *trace;
 } Visit;
 
-static void visit_start(Visit *visit, Run *run, FunctionId id, uint32_t horizon, Worker *worker)
+static Visit visit_start(Run *run, FunctionId id, uint32_t horizon, Trace *trace, Worker *worker)
 {
-    *visit = (Visit){run, id, run->solution->functions[id.index].body.function,
-                     &run->solution->program->flows[id.index], run_summaries(run, horizon),
-                     .work = worker->work, .keep = &worker->keep};
-    visit->live = live_find(effects_new(visit->function, &visit->summaries, &visit->work), &visit->work);
+    return (Visit){run,
+                   id,
+                   run->solution->functions[id.index].body.function,
+                   &run->solution->program->flows[id.index],
+                   run_live(run, id, horizon, worker),
+                   .work = worker->work,
+                   .keep = &worker->keep,
+                   .trace = trace};
 }
 
 static Analysis *visit_analyse(Visit *visit, const AttrList *known)
 {
     return analysis_new(visit->run->solution->functions[visit->id.index].body, visit->flow,
-                        own_attrs(visit->function, known, &visit->work), visit->live.effects,
+                        own_attrs(visit->function, known, &visit->work), visit->live->effects,
                         &visit->work, visit->trace);
 }
 
-/* Counts the loops, and deduces what rests on them and on values. */
-static void visit_conclude(Visit *visit, Analysis *analysis)
+static void visit_count(const Visit *visit, Analysis *analysis)
 {
-    if (visit->flow->loops.count) {
-        analysis_count_loops(analysis);
-        keep_loops(&visit->run->solution->functions[visit->id.index], analysis, visit->keep);
-    }
-    if (visit->draft) {
-        outcome_deduce(visit->draft, analysis->values, &visit->live, visit->keep);
-        entry_deduce(visit->draft, analysis->values, &visit->live);
-    }
+    analysis_count_loops(analysis);
+    keep_loops(&visit->run->solution->functions[visit->id.index], analysis, visit->keep);
 }
 
-static void visit_publish(const Visit *visit)
+/* Is there a loop that only a count could show to end, and that nothing else may keep a run in? */
+static bool needs_counts(const Visit *visit, Context *context)
 {
-    if (visit->draft)
-        visit->run->solution->summaries.of[visit->id.index].attrs = &visit->draft->list;
+    const LoopForest *loops = &visit->flow->loops;
+    for (LoopId loop = {0}; loop.index < loops->count; loop.index++)
+        if (context_loop_ends(context, loop) == NO_RULE &&
+            !(context_loop_effects(context, loop) & MAY_STOP))
+            return true;
+    return false;
+}
+
+/* Counting is dear, so it waits for the last sweep unless an attribute may rest on it. */
+static void visit_conclude(const Visit *visit, Analysis *analysis)
+{
+    if (!attrs_have(visit->draft->list.function, WILLRETURN) &&
+        needs_counts(visit, analysis->context))
+        visit_count(visit, analysis);
+    outcome_deduce(visit->draft, analysis->values, visit->live, visit->keep);
+}
+
+/* The inputs of any counts that the function has are out of date. */
+static void forget_counts(const Run *run, FunctionId id)
+{
+    run->solution->functions[id.index].loop_count = 0;
 }
 
 static void note_gains(const Visit *visit)
 {
-    if (!visit->draft)
-        return;
-    const AttrList *before = visit->run->before[visit->id.index].attrs, *after = &visit->draft->list;
+    const AttrList *before = visit->run->before[visit->id.index].attrs,
+                   *after = &visit->draft->list;
     bool returns = (before->function->flags ^ after->function->flags) & ATTR_BIT(WILLRETURN);
-    bool result = before->result->range != after->result->range || before->result->flags != after->result->flags;
-    visit->run->gained[visit->id.index] |= (returns ? GAINED_WILLRETURN : 0) | (result ? GAINED_RESULT : 0);
+    bool result = before->result->range != after->result->range ||
+                  before->result->flags != after->result->flags;
+    visit->run->gained[visit->id.index] |=
+        (returns ? GAINED_WILLRETURN : 0) | (result ? GAINED_RESULT : 0);
 }
 
 typedef VEC(uint32_t) Items;
 
-static void wait_for_callees(const CallGraph *graph, FunctionId id, uint32_t item, Items *before, Arena *arena)
+static void wait_for_callees(const CallGraph *graph, FunctionId id, uint32_t item, Items *before,
+                             Arena *arena)
 {
     FunctionList callees = graph->nodes[id.index].callees;
     for (uint32_t i = 0; i < callees.count; i++)
@@ -117,7 +135,8 @@ static Prerequisites callees_first(const CallGraph *graph, Arena *arena)
 
 static void run_callees_first(Run *run, CrewJob *job, Crew *crew)
 {
-    Prerequisites order = crew->count > 1 ? callees_first(&run->graph, &crew->workers[0].keep) : (Prerequisites){0};
+    Prerequisites order =
+        crew->count > 1 ? callees_first(&run->graph, &crew->workers[0].keep) : (Prerequisites){0};
     crew_run_after(crew, run->graph.definition_count, order, job, run);
 }
 
@@ -129,27 +148,24 @@ static void visit_upward(void *context, uint32_t item, Worker *worker)
     FunctionId id = run->graph.order[item];
     const CallNode *node = &run->graph.nodes[id.index];
     const Function *original = function_at(run->module, id);
-    bool speaks = body_speaks_for_function(original);
-    if (!speaks && !run->solution->program->flows[id.index].loops.count)
+    if (!body_speaks_for_function(original))
         return;
     if (node->is_recursive && item == run->graph.first[node->component])
         recursion_settle(run, node->component, worker);
 
-    Visit visit;
-    visit_start(&visit, run, id, item, worker);
-    visit.trace = run_trace(run, id, 2 * item + 1, worker);
+    Visit visit = visit_start(run, id, item, run_trace(run, id, 2 * item + 1, worker), worker);
     Summary summary = run->before[id.index];
-    if (speaks) {
-        visit.draft = draft_new(original, summary.attrs, visit.keep);
-        if (!node->is_recursive) {
-            Conduct conduct = {0};
-            conduct_add(&conduct, &visit.live, visit.flow, &run->graph, worker->scratch, visit.trace);
-            summary = conduct_summary(&conduct, original, visit.draft);
-        }
-        run->solution->summaries.of[id.index] = summary;
+    visit.draft = draft_new(original, summary.attrs, visit.keep);
+    if (!node->is_recursive) {
+        Conduct conduct = {0};
+        conduct_add(&conduct, visit.live, visit.flow, &run->graph, worker->scratch, visit.trace);
+        summary = conduct_summary(&conduct, original, visit.draft);
     }
-    visit_conclude(&visit, visit_analyse(&visit, original->attrs));
-    visit_publish(&visit);
+    Analysis *analysis = visit_analyse(&visit, original->attrs);
+    visit_conclude(&visit, analysis);
+    entry_deduce(visit.draft, analysis->values, visit.live);
+    summary.attrs = &visit.draft->list;
+    run->solution->summaries.of[id.index] = summary;
 }
 
 void sweep_upward(Run *run, Crew *crew)
@@ -173,18 +189,26 @@ static bool callers_rule_out_recursion(const Run *run, FunctionId id, Trace *tra
     TraceMark mark = trace_open(trace);
     trace_rule(trace, RULE_CALLERS_DO_NOT_RECURSE, NO_VALUE);
     for (uint32_t i = 0; trace && i < node->callers.count; i++)
-        if (!attrs_have(function_at(run->module, node->callers.items[i])->attrs->function, NORECURSE))
-            trace_cite(trace, topic_of_attr(node->callers.items[i], NO_VALUE, AT_FUNCTION, ATTR_NORECURSE));
-    trace_conclude(trace, mark, topic_of_attr(id, NO_VALUE, AT_FUNCTION, ATTR_NORECURSE), NO_FIGURES);
+        if (!attrs_have(function_at(run->module, node->callers.items[i])->attrs->function,
+                        NORECURSE))
+            trace_cite(trace, topic_of_attr(node->callers.items[i], NO_VALUE, AT_FUNCTION,
+                                            ATTR_NORECURSE));
+    trace_conclude(trace, mark, topic_of_attr(id, NO_VALUE, AT_FUNCTION, ATTR_NORECURSE),
+                   NO_FIGURES);
     return true;
 }
 
-/* Could these new attributes of the parameters change a count or the result? */
-static bool arguments_matter(const Run *run, const Function *function, const AttrList *known, uint64_t news)
+/* Could these new attributes of the parameters change the result, or whether there is one? */
+static bool arguments_matter(const Run *run, const Function *function, const AttrList *known,
+                             uint64_t news)
 {
     TypeId result = result_type(function);
-    if (news & ATTR_BIT(RANGE) && (run->solution->program->flows[function->id.index].loops.count || type_int_width(result)))
-        return true;
+    if (news & ATTR_BIT(RANGE)) {
+        bool was_counted = run->solution->functions[function->id.index].loop_count;
+        forget_counts(run, function->id);
+        if (type_int_width(result) || (was_counted && !attrs_have(known->function, WILLRETURN)))
+            return true;
+    }
     return news && !id_equal(result, TYPE(VOID)) && !attrs_have(known->result, NOUNDEF);
 }
 
@@ -202,28 +226,29 @@ static void visit_downward(void *context, uint32_t item, Worker *worker)
         draft = draft_new(function, known, &worker->keep);
         draft_at(draft, AT_FUNCTION)->flags |= is_norecurse ? ATTR_BIT(NORECURSE) : 0;
         run->solution->summaries.of[id.index].attrs = known = &draft->list;
-        matters = passed && arguments_matter(run, function, known, arguments_deduce(passed, function, draft, &worker->keep, trace));
+        matters = passed &&
+                  arguments_matter(run, function, known,
+                                   arguments_deduce(passed, function, draft, &worker->keep, trace));
     }
     if (!matters && !arguments_wanted(&run->arguments, function))
         return;
 
-    Visit visit;
-    visit_start(&visit, run, id, 0, worker);
-    visit.trace = trace;
+    Visit visit = visit_start(run, id, 0, trace, worker);
     visit.draft = draft;
     Analysis *analysis = visit_analyse(&visit, known);
     if (matters) {
         visit_conclude(&visit, analysis);
         note_gains(&visit);
     }
-    arguments_add(&run->arguments, analysis->values, &visit.live, visit.keep);
+    arguments_add(&run->arguments, analysis->values, visit.live, visit.keep);
 }
 
 void sweep_downward(Run *run, Crew *crew)
 {
     const CallGraph *graph = &run->graph;
     Arena *keep = &crew->workers[0].keep;
-    run->arguments = (Arguments){NEW(keep, Passed *, run->module->function_count), PTHREAD_MUTEX_INITIALIZER};
+    run->arguments =
+        (Arguments){NEW(keep, Passed *, run->module->function_count), PTHREAD_MUTEX_INITIALIZER};
     uint32_t count = graph->definition_count, *first = NEW(keep, uint32_t, count + 1);
     Items before = {0};
     for (uint32_t item = 0; item < count; item++) {
@@ -238,8 +263,9 @@ void sweep_downward(Run *run, Crew *crew)
         }
         first[item + 1] = before.count;
         if (all_come_first)
-            run->arguments.of[id.index] = arguments_expect(run->solution->functions[id.index].body.function,
-                                                           run->before[id.index].attrs, keep);
+            run->arguments.of[id.index] =
+                arguments_expect(run->solution->functions[id.index].body.function,
+                                 run->before[id.index].attrs, keep);
     }
     crew_run_after(crew, count, (Prerequisites){first, before.items}, visit_downward, run);
 }
@@ -256,23 +282,44 @@ static void visit_again(void *context, uint32_t item, Worker *worker)
     for (uint32_t i = 0; i < callees.count; i++)
         if (run->graph.rank[callees.items[i].index] < item)
             gained |= run->gained[callees.items[i].index];
-    bool speaks = body_speaks_for_function(original);
-    bool has_loop = run->solution->program->flows[id.index].loops.count;
-    bool has_result = speaks && !id_equal(result_type(original), TYPE(VOID));
-    if (!(gained & GAINED_WILLRETURN && speaks) && !(gained & GAINED_RESULT && (has_loop || has_result)))
+    if (gained)
+        forget_counts(run, id);
+    bool has_result = !id_equal(result_type(original), TYPE(VOID));
+    if (!(gained & GAINED_WILLRETURN || (gained && has_result)) ||
+        !body_speaks_for_function(original))
         return;
 
-    Visit visit;
-    visit_start(&visit, run, id, item, worker);
-    visit.trace = run_trace(run, id, item, worker);
+    Visit visit = visit_start(run, id, item, run_trace(run, id, item, worker), worker);
     const AttrList *known = run->before[id.index].attrs;
-    visit.draft = speaks ? draft_new(original, known, visit.keep) : NULL;
-    visit_conclude(&visit, visit_analyse(&visit, known));
+    visit.draft = draft_new(original, known, visit.keep);
+    Analysis *analysis = visit_analyse(&visit, known);
+    visit_conclude(&visit, analysis);
+    if (gained & GAINED_WILLRETURN)
+        entry_deduce(visit.draft, analysis->values, visit.live);
     note_gains(&visit);
-    visit_publish(&visit);
+    run->solution->summaries.of[id.index].attrs = &visit.draft->list;
 }
 
 void sweep_again(Run *run, Crew *crew)
 {
     run_callees_first(run, visit_again, crew);
+}
+
+/* ---- The loops that have no counts yet, in any order ---- */
+
+static void visit_loops(void *context, uint32_t item, Worker *worker)
+{
+    Run *run = context;
+    FunctionId id = {item};
+    if (run->solution->functions[item].loop_count ==
+        run->solution->program->flows[item].loops.count)
+        return;
+    Visit visit = visit_start(run, id, 0, run_trace(run, id, 0, worker), worker);
+    visit_count(&visit, visit_analyse(&visit, run->before[item].attrs));
+}
+
+void sweep_loops(Run *run, Crew *crew)
+{
+    if (!run->options.without_loops)
+        crew_run(crew, run->module->function_count, visit_loops, run);
 }
