@@ -47,8 +47,6 @@ add_executable(irfacts::command ALIAS irfacts)
 target_include_directories(irfacts PRIVATE include)
 target_link_libraries(irfacts PRIVATE $<LINK_ONLY:irfacts_core>)
 
-target_link_options(irfacts PRIVATE -no-pie LINKER:--unresolved-symbols=ignore-all) # until every layer is in
-
 include(cmake/libraries.cmake)
 if(IRFACTS_INSTALL)
   include(cmake/install.cmake)
@@ -57,4 +55,5 @@ endif()
 if(IRFACTS_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

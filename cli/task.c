@@ -79,8 +79,8 @@ void times_print(const Times *times)
 {
     double total = 0;
     for (size_t i = 0; i < MOST_PHASES && times->names[i]; i++) {
-        fprintf(stderr, "%-12s %10.3f ms\n", times->names[i], 1000 * times->seconds[i]);
+        fprintf(stderr, "%-16s %10.3f ms\n", times->names[i], 1000 * times->seconds[i]);
         total += times->seconds[i];
     }
-    fprintf(stderr, "%-12s %10.3f ms\n", "total", 1000 * total);
+    fprintf(stderr, "%-16s %10.3f ms\n", "total", 1000 * total);
 }

@@ -2,7 +2,8 @@
  *
  * Ownership. `irf_module_delete` frees a module, and `irf_proofs_delete` frees proofs. Every other
  * pointer and handle that a call returns belongs to its module, and is valid as long as that is.
- * Asking the same question again takes no more memory. No call keeps a pointer that it is given.
+ * No call keeps a pointer that it is given. Asking a question again takes no more memory, but the
+ * edits and findings of each `irf_module_run` that rewrites or lints last as long as the module.
  *
  * Handles. Functions, blocks, values, loops and expressions are small structs, passed by value.
  * Where there is none, a call returns a handle whose `index` is IRF_NONE. Never pass such a one on,

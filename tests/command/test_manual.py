@@ -41,6 +41,7 @@ def test_page(page, tmp_path):
     folder = shutil.copytree(ROOT / "examples", tmp_path / "work")
     (folder / "examples").symlink_to(".")
     (folder / "build").symlink_to(PROGRAM.parent)
+    (folder / "include").symlink_to(ROOT / "include")
     llvm = os.path.dirname(os.path.realpath(shutil.which("clang-22")))
     environment = {**os.environ, "PATH": f"{PROGRAM.parent}:{llvm}:{os.environ['PATH']}"}
     for language, name, text in BLOCK.findall(page.read_text()):

@@ -93,7 +93,7 @@ def test_context_options(irfacts):
 
 def test_time(irfacts):
     lines = irfacts("annotate", "--time", SCAN).stderr.splitlines()
-    times = {line[:12].strip(): float(line.split()[-2]) for line in lines}
+    times = {line[:16].strip(): float(line.split()[-2]) for line in lines}
     assert times.pop("total") == pytest.approx(sum(times.values()), abs=0.01)
     assert min(times["read"], times["rewrite"], times["output"]) > 0
 
