@@ -2,8 +2,9 @@
 
 #include <sys/mman.h>
 
-/* Chunks double, so that a small module touches little memory and a large one makes few calls. */
-enum { SMALLEST_CHUNK = 256 << 10, LARGEST_CHUNK = 16 << 20, HUGE_PAGE = 2 << 20 };
+/* The first chunk is small, so that a small module touches little memory. Later ones are made of
+ * huge pages: to touch one costs as much as two dozen small pages, and it holds 512. */
+enum { SMALLEST_CHUNK = 128 << 10, LARGEST_CHUNK = 16 << 20, HUGE_PAGE = 2 << 20 };
 
 struct Chunk {
     Chunk *next;
@@ -35,12 +36,14 @@ static Chunk *map_chunk(const Arena *arena, size_t needed, size_t previous_size)
 {
     size_t size = previous_size < LARGEST_CHUNK / 2 ? 2 * previous_size : LARGEST_CHUNK;
     if (size < needed)
-        size = (needed | (SMALLEST_CHUNK - 1)) + 1;
+        size = needed;
+    if (size > SMALLEST_CHUNK)
+        size = ((size - 1) | (HUGE_PAGE - 1)) + 1;
     Chunk *chunk = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (chunk == MAP_FAILED)
         out_of_memory(arena);
     if (size >= HUGE_PAGE)
-        madvise(chunk, size, MADV_HUGEPAGE); /* page faults are a large part of a run */
+        madvise(chunk, size, MADV_HUGEPAGE);
     chunk->size = size;
     return chunk;
 }
