@@ -78,6 +78,7 @@ ExprId translate_bitwise(Translation *translation, const Value *value)
     Exprs *exprs = translation->exprs;
     unsigned width = type_int_width(value->type);
     bool is_sum = (value->flags & FLAG_DISJOINT) || (width == 1 && value->op == OP_XOR);
+    translate_trust(translation, value, value->flags & FLAG_DISJOINT ? MARK_BY_FLAGS : 0);
     if (is_sum || (width == 1 && value->op >= OP_AND)) {
         ExprId a = translate_operand(translation, value, 0);
         ExprId b = translate_operand(translation, value, 1);

@@ -251,8 +251,7 @@ uint32_t evolution_trip_multiple(Evolution *evolution, LoopId loop)
         return 1;
     unsigned width = expr_width(exprs, trips);
     Scene scene;
-    BlockId header = loop_at(&evolution->flow->loops, loop)->header;
-    scene_start(&scene, evolution, (ValueId){block_at(evolution->function, header)->first});
+    scene_start(&scene, evolution, evolution_entry(evolution, loop));
     while (2 * multiple <= MIN_OF(LARGEST_TRIP_MULTIPLE, int_mask(width)) &&
            scene_divides(&scene, 2 * multiple, trips))
         multiple *= 2;

@@ -1,7 +1,8 @@
 /* How often each loop takes a backedge, from the conditions of its exits. Linear in those.
  *
- * As in LLVM, a call that does not return may cut an exact count short. A count holds in each run
- * that does not branch on poison; `rests_on` says what more it needs. */
+ * As in LLVM, a call that does not return may cut an exact count short. A count holds in each
+ * defined run. One that rests on nothing also holds if the arithmetic within the loop breaks its
+ * flags and wraps, as long as nothing was broken before the loop was entered. */
 #ifndef IRF_SCEV_COUNT_H
 #define IRF_SCEV_COUNT_H
 

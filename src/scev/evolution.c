@@ -3,8 +3,9 @@
 #include "scev/exit.h"
 #include "scev/node.h"
 #include "scev/translate.h"
+#include "value/poison.h"
 
-enum { LARGEST_EXIT_VALUE = 48 };
+enum { LARGEST_EXIT_VALUE = 48, MOST_UNDEF_SOURCES = 24 };
 
 Evolution *evolution_new(Values *values)
 {
@@ -72,7 +73,7 @@ ExprId evolution_seen_from(Evolution *evolution, ExprId expr, LoopId scope)
 
 /* ---- Ranges and order ---- */
 
-static ValueId entry_of(const Evolution *evolution, LoopId loop)
+ValueId evolution_entry(const Evolution *evolution, LoopId loop)
 {
     BlockId header = loop_at(&evolution->flow->loops, loop)->header;
     return (ValueId){block_at(evolution->function, header)->first};
@@ -87,7 +88,7 @@ Range evolution_range_of(Evolution *evolution, ExprId expr, ValueId at)
 
 Range evolution_range_on_entry(Evolution *evolution, ExprId expr, LoopId loop)
 {
-    return evolution_range_of(evolution, expr, entry_of(evolution, loop));
+    return evolution_range_of(evolution, expr, evolution_entry(evolution, loop));
 }
 
 bool evolution_prove_of(Evolution *evolution, Predicate predicate, ExprId a, ExprId b, ValueId at)
@@ -100,7 +101,38 @@ bool evolution_prove_of(Evolution *evolution, Predicate predicate, ExprId a, Exp
 bool evolution_prove_on_entry(Evolution *evolution, Predicate predicate, ExprId a, ExprId b,
                               LoopId loop)
 {
-    return evolution_prove_of(evolution, predicate, a, b, entry_of(evolution, loop));
+    return evolution_prove_of(evolution, predicate, a, b, evolution_entry(evolution, loop));
+}
+
+/* An expression takes all uses of a value to be equal, which those of undef need not be. That does
+ * no harm where each source that may be undef is used once. */
+static bool uses_undef_once(Evolution *evolution, ValueId root)
+{
+    const Function *function = evolution->function;
+    ValueId sources[MOST_UNDEF_SOURCES] = {root};
+    if (never_undef(evolution->values, root))
+        return true;
+    for (uint32_t next = 0, count = 1; next < count; next++) {
+        const Value *value = value_at(function, sources[next]);
+        ExprId expr = evolution_of(evolution, sources[next]);
+        if (expr_is(&evolution->exprs, expr, EXPR_VALUE) &&
+            id_equal(expr_at(&evolution->exprs, expr)->value, sources[next]))
+            continue;
+        if (value->op == OP_PHI && value->operand_count > 1)
+            return false;
+        for (uint32_t i = 0; i < value->operand_count; i++) {
+            ValueId source = operand(function, value, i);
+            if (never_undef(evolution->values, source))
+                continue;
+            for (uint32_t j = 0; j < count; j++)
+                if (id_equal(sources[j], source))
+                    return false;
+            if (count == MOST_UNDEF_SOURCES)
+                return false;
+            sources[count++] = source;
+        }
+    }
+    return true;
 }
 
 Range evolution_range(Evolution *evolution, ValueId value, ValueId at)
@@ -118,7 +150,7 @@ Range evolution_range(Evolution *evolution, ValueId value, ValueId at)
     bool is_anywhere = !id_exists(at) && value_is_instruction(function, value);
     Range both =
         range_intersect(range, evolution_range_of(evolution, expr, is_anywhere ? value : at));
-    if (range_equal(both, range) || range_is_empty(both)) {
+    if (range_equal(both, range) || range_is_empty(both) || !uses_undef_once(evolution, value)) {
         trace_discard(trace, attempt);
         return range;
     }

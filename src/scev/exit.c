@@ -315,9 +315,19 @@ static bool overflow_as_test(Evolution *evolution, const Value *value, Test *tes
     return true;
 }
 
-/* The test that is true if the condition is. */
-static Test test_of(Evolution *evolution, ValueId condition)
+/* Of a value that has been translated. */
+static uint8_t trust_of(const Counting *counting, ValueId value)
 {
+    Evolution *evolution = counting->evolution;
+    bool is_inner = id_exists(value) && loop_contains(&evolution->flow->loops, counting->loop,
+                                                      value_at(evolution->function, value)->block);
+    return is_inner ? translation_of(evolution)->marks[value.index] & MARKS_OF_TRUST : 0;
+}
+
+/* The test that is true if the condition is. */
+static Test test_of(const Counting *counting, ValueId condition)
+{
+    Evolution *evolution = counting->evolution;
     const Function *function = evolution->function;
     const Value *value = value_at(function, condition);
     Test test = {.left_value = NO_VALUE, .right_value = NO_VALUE, .condition = condition};
@@ -332,7 +342,9 @@ static Test test_of(Evolution *evolution, ValueId condition)
         test.stay = ICMP_NE;
         test.left = evolution_of(evolution, condition);
         test.right = expr_constant(&evolution->exprs, 0, 1);
+        test.trust = trust_of(counting, condition);
     }
+    test.trust |= trust_of(counting, test.left_value) | trust_of(counting, test.right_value);
     return test;
 }
 
@@ -351,7 +363,7 @@ static ExitCount count_part(const Conjunction *all, Clause clause, bool is_whole
         (op == OP_AND) != clause.stay_if) {
         count = count_alternatives(all, clause, second);
     } else {
-        Test test = test_of(evolution, clause.condition);
+        Test test = test_of(counting, clause.condition);
         test.stay = clause.stay_if ? test.stay : predicate_inverse(test.stay);
         test.at = clause.at;
         test.is_whole = is_whole;
@@ -420,6 +432,7 @@ static ExitCount count_switch(const Counting *counting, BlockId block)
                      .at = at,
                      .is_whole = count == 1,
                      .is_always_used = true};
+        test.trust = trust_of(counting, test.left_value);
         parts[i] = test_count(counting, test);
     }
     if (is_simple && count)

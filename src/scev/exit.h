@@ -24,6 +24,7 @@ typedef struct {
     ValueId left_value, right_value; /* NO_VALUE where no flags may be relied on */
     ValueId condition;               /* the instruction that computes the test */
     ValueId at;                      /* the terminator that acts on it */
+    uint8_t trust;                   /* the MARKS_OF_TRUST of its sides */
     bool same_sign;
     bool is_whole;       /* the exit is taken by this test and no other */
     bool is_always_used; /* no earlier test can keep its poison from the branch */
@@ -66,7 +67,9 @@ static inline ExitCount exit_bounded(Int max, Rule obstacle, ValueId site)
 
 /* count.c: the count of a loop that may not have had its turn. Null if that would nest too deep. */
 const LoopCount *count_ahead(Evolution *evolution, LoopId loop);
-/* evolution.c: as `evolution_seen_from`. Adds what the counts that it uses rest on. */
+/* evolution.c: the point at which the loop's header starts. */
+ValueId evolution_entry(const Evolution *evolution, LoopId loop);
+/* As `evolution_seen_from`. Adds what the counts that it uses rest on. */
 ExprId evolution_after_loops(Evolution *evolution, ExprId expr, LoopId scope, uint8_t *rests_on);
 
 /* exit.c */

@@ -31,6 +31,8 @@ const Value *checked_arithmetic(const Function *function, const Value *value, ui
 static bool operand_is_natural(Translation *translation, const Value *user, uint32_t index)
 {
     ValueId id = operand(translation->function, user, index);
+    const Value *value = value_at(translation->function, id);
+    translate_trust(translation, value, value->op == OP_ZEXT ? 0 : MARK_BY_FLAGS);
     return values_range(translation->evolution->values, id).smin >= 0;
 }
 
@@ -84,6 +86,7 @@ static ExprId translate_extension(Translation *translation, const Value *cast, u
         !expr_at(translation->exprs, wide)->has_recurrence ||
         expr_is(translation->exprs, wide, EXPR_RECURRENCE))
         return wide;
+    translate_trust(translation, cast, MARK_BY_FLAGS);
     ExprId as_signed = translate_resized(translation, source, EXPR_SEXT, width);
     return expr_is(translation->exprs, as_signed, EXPR_RECURRENCE) ? as_signed : wide;
 }

@@ -1,5 +1,5 @@
 /* No-wrap facts: of an operation at a point, and of the expression of a value. */
-#include "scev/modular.h"
+#include "scev/exit.h"
 #include "scev/node.h"
 #include "scev/scene.h"
 #include "scev/translate.h"
@@ -205,8 +205,7 @@ static unsigned flags_of_recurrence(Scene *scene, ValueId id, ExprId expr)
     if (flags_of_steps(steps) != BOTH_FLAGS && !id_equal(id, node->phi))
         steps |= steps_if_never_poison(evolution, id, node->loop);
 
-    BlockId header = loop_at(&evolution->flow->loops, node->loop)->header;
-    ValueId twin = {block_at(evolution->function, header)->first};
+    ValueId twin = evolution_entry(evolution, node->loop);
     for (unsigned i = 0; value_at(evolution->function, twin)->op == OP_PHI && i < MOST_TWINS &&
                          flags_of_steps(steps) != BOTH_FLAGS;
          i++, twin.index++)
@@ -223,8 +222,7 @@ static unsigned flags_of_value(Evolution *evolution, ValueId id, unsigned wanted
     const Expr *node = expr_at(&evolution->exprs, expr);
     Scene scene;
     if (node->kind == EXPR_RECURRENCE) {
-        BlockId header = loop_at(&evolution->flow->loops, node->loop)->header;
-        scene_start(&scene, evolution, (ValueId){block_at(evolution->function, header)->first});
+        scene_start(&scene, evolution, evolution_entry(evolution, node->loop));
         return flags_of_recurrence(&scene, id, expr);
     }
     if (node->kind != EXPR_ADD && node->kind != EXPR_MUL)

@@ -366,5 +366,6 @@ ExitCount count_while_ordered(Race *race)
         (id_exists(count.exact) && !id_exists(second.exact)))
         return count;
     *race = twin;
+    race->rests_on |= RESTS_ON_UB;
     return second;
 }

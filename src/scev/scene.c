@@ -20,6 +20,7 @@ void scene_start(Scene *scene, Evolution *evolution, ValueId at)
     scene->evolution = evolution;
     scene->exprs = &evolution->exprs;
     scene->at = at;
+    scene->loop = NO_LOOP;
     scene->has_guards = !id_exists(at);
 }
 
@@ -50,8 +51,16 @@ void scene_assume(Scene *scene, Predicate predicate, ExprId a, ExprId b)
     add_fact(scene, predicate, a, b);
 }
 
-void scene_note(const Scene *scene, const Fact *fact)
+bool scene_is_inner(const Scene *scene, ValueId value)
 {
+    const Evolution *evolution = scene->evolution;
+    return id_exists(scene->loop) && loop_contains(&evolution->flow->loops, scene->loop,
+                                                   value_at(evolution->function, value)->block);
+}
+
+void scene_note(Scene *scene, const Fact *fact)
+{
+    scene->used_inner |= fact->is_inner;
     if (scene->evolution->trace && id_exists(fact->source.site))
         condition_note(scene->evolution->values, &fact->source);
 }
@@ -131,8 +140,10 @@ static void fetch_guards(Scene *scene)
     Condition condition;
     for (unsigned i = 0;
          i < MOST_GUARDS_READ && scene->fact_count < limit && conditions_next(&walk, &condition);
-         i++)
+         i++) {
+        scene->used_inner |= i == 0 && scene_is_inner(scene, condition.site);
         add_guard(scene, &condition);
+    }
 }
 
 /* ---- What is true by the nature of an operator ---- */
@@ -165,8 +176,10 @@ static void widen_facts(Scene *scene, const Expr *cast)
         Fact *wide = add_fact(scene, fact->predicate,
                               extend_side(scene, fact, fact->left, cast->kind, cast->width),
                               extend_side(scene, fact, fact->right, cast->kind, cast->width));
-        if (wide)
+        if (wide) {
             wide->source = fact->source;
+            wide->is_inner = fact->is_inner;
+        }
     }
 }
 
@@ -342,8 +355,9 @@ static void assume_flags(Scene *scene, ValueId id, ExprId expr, LoopId loop)
                      values_range_at(evolution->values, id, scene_point_for(scene, id)));
 }
 
-void scene_assume_defined(Scene *scene, ValueId root, LoopId loop)
+void scene_assume_defined(Scene *scene, ValueId root)
 {
+    LoopId loop = scene->loop;
     Evolution *evolution = scene->evolution;
     const Function *function = evolution->function;
     const Loop *shape = loop_at(&evolution->flow->loops, loop);
@@ -354,8 +368,12 @@ void scene_assume_defined(Scene *scene, ValueId root, LoopId loop)
         if (!id_exists(expr) || expr_at(scene->exprs, expr)->operand_count == 0)
             continue;
         expr = first_of(scene, sources[next], loop);
-        if (id_exists(expr) && expr_at(scene->exprs, expr)->operand_count)
+        uint32_t known = scene->fact_count;
+        if (id_exists(expr) && expr_at(scene->exprs, expr)->operand_count &&
+            !(scene->shuns_inner && scene_is_inner(scene, sources[next])))
             assume_flags(scene, sources[next], expr, loop);
+        while (known < scene->fact_count)
+            scene->facts[known++].is_inner = scene_is_inner(scene, sources[next]);
         bool is_counter = value->op == OP_PHI && id_equal(value->block, shape->header);
         for (uint32_t i = 0; i < value->operand_count && count < MOST_SOURCES_READ; i++)
             if (!value_is_constant(function, operand(function, value, i)) &&

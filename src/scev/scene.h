@@ -19,6 +19,7 @@ typedef struct {
     ExprId largest_gap; /* a bound on `right - left`, or NO_EXPR */
     uint64_t leaves;
     Condition source; /* its site is NO_VALUE unless the program tests this */
+    bool is_inner;    /* it comes from flags within the scene's loop */
     bool is_widened;  /* its copies at a greater width have been added */
 } Fact;
 
@@ -28,6 +29,9 @@ typedef struct {
     Evolution *evolution;
     Exprs *exprs;
     ValueId at;
+    LoopId loop;      /* the loop that is being counted, or NO_LOOP */
+    bool shuns_inner; /* it takes no range, and no flag, from an instruction within that loop */
+    bool used_inner;  /* an answer may have done so */
     uint8_t rests_on; /* of the loop counts that answers have used */
     bool has_guards;  /* they are among the facts; they are not fetched until needed */
     uint32_t budget;  /* of the question in hand */
@@ -47,8 +51,8 @@ void scene_start(Scene *scene, Evolution *evolution, ValueId at);
 void scene_assume(Scene *scene, Predicate predicate, ExprId a, ExprId b);
 
 /* Takes it that the value is not poison, and so that the flags of the instructions that compute it
- * are honoured. That is in the first round of `loop`. */
-void scene_assume_defined(Scene *scene, ValueId value, LoopId loop);
+ * are honoured. That is in the first round of the scene's loop. */
+void scene_assume_defined(Scene *scene, ValueId value);
 
 /* Never empty. */
 Range scene_range(Scene *scene, ExprId expr);
@@ -74,9 +78,10 @@ Range scene_range_of_part(Scene *scene, ExprId expr);
 /* The point at which to ask of a leaf: NO_VALUE if it need not be defined at the scene's. */
 ValueId scene_point_for(const Scene *scene, ValueId leaf);
 Int scene_multiple_of_leaf(Scene *scene, const Expr *leaf);
+bool scene_is_inner(const Scene *scene, ValueId value);
 /* The count of a loop if it is known to be bounded, or null. */
 const struct LoopCount *scene_count(Scene *scene, LoopId loop);
-/* Notes in the trace that an answer uses the fact, or that count. */
-void scene_note(const Scene *scene, const Fact *fact);
+/* Notes that an answer uses the fact. */
+void scene_note(Scene *scene, const Fact *fact);
 
 #endif

@@ -7,6 +7,10 @@ enum { WIDEST_ODD_SUM = 64, MOST_EQUATIONS_CHAINED = 2 };
 
 Int scene_multiple_of_leaf(Scene *scene, const Expr *leaf)
 {
+    bool is_inner = scene_is_inner(scene, leaf->value);
+    if (is_inner && scene->shuns_inner)
+        return 1;
+    scene->used_inner |= is_inner;
     return values_multiple_at(scene->evolution->values, leaf->value,
                               scene_point_for(scene, leaf->value));
 }

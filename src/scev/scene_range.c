@@ -47,6 +47,17 @@ static Range range_of_terms(Scene *scene, const Sum *sum, const Sum *origin, uns
     return total;
 }
 
+static Range range_of_leaf(Scene *scene, const Expr *leaf)
+{
+    bool is_inner = scene_is_inner(scene, leaf->value);
+    if (is_inner && scene->shuns_inner)
+        return range_full(leaf->width);
+    Range range =
+        values_range_at(scene->evolution->values, leaf->value, scene_point_for(scene, leaf->value));
+    scene->used_inner |= is_inner && !range_is_full(range);
+    return range_is_empty(range) ? range_full(leaf->width) : range;
+}
+
 static Range range_of_recurrence(Scene *scene, const Expr *node, unsigned level)
 {
     unsigned width = node->width;
@@ -85,11 +96,8 @@ static Range range_of_operator(Scene *scene, const Expr *node, unsigned level)
 {
     static const uint8_t casts[] = {
         [EXPR_TRUNC] = OP_TRUNC, [EXPR_ZEXT] = OP_ZEXT, [EXPR_SEXT] = OP_SEXT};
-    if (node->kind == EXPR_VALUE) {
-        Range range = values_range_at(scene->evolution->values, node->value,
-                                      scene_point_for(scene, node->value));
-        return range_is_empty(range) ? range_full(node->width) : range;
-    }
+    if (node->kind == EXPR_VALUE)
+        return range_of_leaf(scene, node);
     if (node->kind == EXPR_RECURRENCE)
         return range_of_recurrence(scene, node, level);
     Range range = range_at_level(scene, node->operands[0], level);
@@ -197,7 +205,7 @@ static Range refine_by_fact(const Refiner *refiner, const Fact *fact, const Sum 
         if (rest.count > 1)
             others = refine(refiner, &rest, others, depth - 1);
         Range better = narrowed(range, add_multiple(others, times, known));
-        if (scene->evolution->trace && !range_equal(better, range))
+        if ((scene->evolution->trace || fact->is_inner) && !range_equal(better, range))
             scene_note(scene, fact);
         range = better;
     }

@@ -296,22 +296,15 @@ static void cite_counter(const Counting *counting, ExprId expr)
     trace_rule(evolution->trace, RULE_SAME_IN_EVERY_ROUND, node->value);
 }
 
-static ExitCount count_in_scene(const Counting *counting, const Test *test)
+static ExitCount count_with(const Counting *counting, const Test *test, Scene *scene)
 {
     Evolution *evolution = counting->evolution;
-    Scene scene;
-    scene_start(&scene, evolution, test->at);
-    Race race = {.counting = counting, .scene = &scene, .test = *test};
+    Race race = {.counting = counting, .scene = scene, .test = *test};
     const ValueId values[] = {test->left_value, test->right_value};
-    for (unsigned i = 0; i < COUNT_OF(values); i++) {
-        if (!id_exists(values[i]))
-            continue;
-        scene_assume_defined(&scene, values[i], counting->loop);
-        uint8_t trust = translation_of(evolution)->marks[values[i].index] & MARKS_OF_TRUST;
-        race.rests_on |= trust ? RESTS_ON_UB : 0;
-        if (trust & MARK_WIDENED)
-            trace_rule(evolution->trace, RULE_OVERFLOW_REACHES_EXIT, values[i]);
-    }
+    scene->loop = counting->loop;
+    for (unsigned i = 0; i < COUNT_OF(values); i++)
+        if (id_exists(values[i]))
+            scene_assume_defined(scene, values[i]);
     if (evolution->trace) {
         cite_counter(counting, test->left);
         cite_counter(counting, test->right);
@@ -319,9 +312,43 @@ static ExitCount count_in_scene(const Counting *counting, const Test *test)
     bool is_fixed =
         !rank_as_counter(counting, test->left) && !rank_as_counter(counting, test->right);
     ExitCount count = is_fixed ? count_invariant(&race) : count_race(&race);
-    count.rests_on = race.rests_on | scene.rests_on;
+    count.rests_on = race.rests_on | scene->rests_on;
     if (count.obstacle && !id_exists(count.obstacle_site))
         count.obstacle_site = test->condition;
+    return count;
+}
+
+/* Does the count need what is only known within the loop, where that may come from flags? */
+static bool needs_inner(const Counting *counting, const Test *test, const ExitCount *count,
+                        Scene *scene)
+{
+    Evolution *evolution = counting->evolution;
+    TraceMark mark = trace_open(evolution->trace);
+    scene_start(scene, evolution, evolution_entry(evolution, counting->loop));
+    scene->shuns_inner = true;
+    ExitCount plain = count_with(counting, test, scene);
+    trace_discard(evolution->trace, mark);
+    return plain.rests_on != count->rests_on || plain.never != count->never ||
+           plain.bounded != count->bounded || plain.max != count->max ||
+           !id_equal(plain.exact, count->exact) || !id_equal(plain.when, count->when);
+}
+
+static ExitCount count_in_scene(const Counting *counting, const Test *test)
+{
+    Evolution *evolution = counting->evolution;
+    Scene scene;
+    scene_start(&scene, evolution, test->at);
+    ExitCount count = count_with(counting, test, &scene);
+    if (!count.bounded && !count.never && !id_exists(count.when))
+        return count;
+    if (test->trust & MARK_BY_FLAGS)
+        trace_rule(evolution->trace, RULE_TEST_IS_DEFINED, test->condition);
+    if (test->trust)
+        count.rests_on |= RESTS_ON_UB;
+    else if (scene.used_inner && !(count.rests_on & RESTS_ON_UB) && !counting->assumptions &&
+             needs_inner(counting, test, &count, &scene))
+        count.rests_on |=
+            because_of(evolution->trace, RULE_TEST_IS_DEFINED, test->condition, RESTS_ON_UB);
     return count;
 }
 

@@ -26,6 +26,7 @@ Translation *translation_of(Evolution *evolution)
             .final = NEW_NONE(evolution->arena, ExprId, function->value_count),
             .marks = NEW(evolution->arena, uint8_t, function->value_count),
             .local_loop = NO_LOOP,
+            .home = NO_LOOP,
         };
         evolution->translation = NEW_COPY(evolution->arena, Translation, &translation, 1);
     }
@@ -129,13 +130,14 @@ static void run_stack(Translation *translation)
             continue;
         }
         BlockId block = value_at(translation->function, task.value)->block;
-        translation->local_loop = task.is_local ? loop_of(translation->loops, block) : NO_LOOP;
+        translation->home = loop_of(translation->loops, block);
+        translation->local_loop = task.is_local ? translation->home : NO_LOOP;
         translation->trust = 0;
         *kept = attempt(translation, task.value);
         if (id_exists(*kept))
             translation->marks[task.value.index] |= translation->trust;
     }
-    translation->local_loop = NO_LOOP;
+    translation->local_loop = translation->home = NO_LOOP;
 }
 
 /* A local expression is only used on a backedge, where the test of a lone latch has passed. */
@@ -166,7 +168,7 @@ static ExprId translate_locally(Translation *translation, ValueId id, unsigned w
         translation->local = NEW_NONE(arena, ExprId, translation->function->instruction_end);
     if (!id_exists(translation->local[id.index]))
         vec_push(arena, &translation->stack, (Task){id, true});
-    translation->trust |= translation->marks[id.index] & MARKS_OF_TRUST;
+    translate_trust(translation, value, translation->marks[id.index] & MARKS_OF_TRUST);
     return translation->local[id.index];
 }
 
@@ -192,6 +194,6 @@ ExprId translate_value(Translation *translation, ValueId id)
         if (translation->stack.count == 1)
             run_stack(translation);
     }
-    translation->trust |= translation->marks[id.index] & MARKS_OF_TRUST;
+    translate_trust(translation, value, translation->marks[id.index] & MARKS_OF_TRUST);
     return *kept;
 }

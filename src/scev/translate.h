@@ -12,11 +12,10 @@
 #include "scev/steps.h"
 
 enum {
-    MARK_OPEN = STEPS_ALL + 1, /* a phi whose translation has begun */
-    MARK_WIDENED =
-        2 * MARK_OPEN, /* its expression takes for granted that a counter does not wrap */
-    MARK_UNALIASED = 4 * MARK_OPEN, /* and that the stores of a loop keep to their own objects */
-    MARKS_OF_TRUST = MARK_WIDENED | MARK_UNALIASED,
+    MARK_OPEN = STEPS_ALL + 1,      /* a phi whose translation has begun */
+    MARK_BY_FLAGS = 2 * MARK_OPEN,  /* its expression relies on a flag within the value's loop */
+    MARK_UNALIASED = 4 * MARK_OPEN, /* or on the stores there keeping to their own objects */
+    MARKS_OF_TRUST = MARK_BY_FLAGS | MARK_UNALIASED,
 };
 
 typedef struct {
@@ -35,6 +34,7 @@ typedef struct Translation {
     uint8_t *marks;         /* by value: the marks above, and the Steps of a header's phi */
     VEC(Task) stack;
     LoopId local_loop; /* the loop of the local expression that is being made, or NO_LOOP */
+    LoopId home;       /* the loop of the value that is being translated */
     uint8_t trust;     /* MARKS_OF_TRUST for the expression that is being made */
 } Translation;
 
@@ -49,6 +49,14 @@ ExprId translate_value(Translation *translation, ValueId value);
 static inline ExprId translate_operand(Translation *translation, const Value *user, uint32_t index)
 {
     return translate_value(translation, operand(translation->function, user, index));
+}
+
+/* Adds to the marks of the value that is being translated, if `source` is within its loop. */
+static inline void translate_trust(Translation *translation, const Value *source, unsigned marks)
+{
+    if (marks && id_exists(translation->home) &&
+        loop_contains(translation->loops, translation->home, source->block))
+        translation->trust |= (uint8_t)marks;
 }
 
 static inline bool is_header_phi(const Translation *translation, const Value *value)

@@ -32,11 +32,15 @@ static ExprId widen_by_range(Widening *widening, ExprId narrow)
         ExprId start = widen_by_range(widening, node->operands[0]);
         ExprId wide = steps_extend(exprs, narrow, steps, extension, start);
         if (id_exists(wide)) {
-            widening->translation->trust |= count->rests_on ? MARK_WIDENED : 0;
+            widening->translation->trust |= count->rests_on ? MARK_BY_FLAGS : 0;
             return wide;
         }
     }
+    LoopId home = widening->translation->home;
     if (extension == EXPR_SEXT && !node->has_recurrence &&
+        (!id_exists(home) ||
+         node->scope <
+             scope_before(evolution->flow, loop_at(&evolution->flow->loops, home)->header)) &&
         range_without_facts(evolution, narrow, NO_VALUE).smin >= 0)
         extension = EXPR_ZEXT;
     return expr_resize(exprs, extension, narrow, widening->width);
@@ -65,9 +69,7 @@ static ExprId widen_counter(Widening *widening, const Value *phi, ExprId narrow)
     steps = steps_settle(steps, range_without_facts(evolution, start, at),
                          range_without_facts(evolution, step, at));
     start = id_exists(first) ? widen_value(widening, first) : widen_by_range(widening, start);
-    ExprId wide = steps_extend(translation->exprs, narrow, steps, widening->extension, start);
-    translation->trust |= id_exists(wide) ? MARK_WIDENED : 0;
-    return wide;
+    return steps_extend(translation->exprs, narrow, steps, widening->extension, start);
 }
 
 static ExprId widen_arithmetic(Widening *widening, const Value *value)
@@ -135,6 +137,8 @@ static ExprId widen_value(Widening *widening, ValueId id)
     if (expr_at(translation->exprs, narrow)->operand_count && widening->budget) {
         widening->budget--;
         wide = widen_by_flags(widening, value, narrow);
+        bool is_copy = value->op == OP_SEXT || value->op == OP_ZEXT;
+        translate_trust(translation, value, id_exists(wide) && !is_copy ? MARK_BY_FLAGS : 0);
     }
     return id_exists(wide) ? wide : widen_by_range(widening, narrow);
 }
