@@ -34,11 +34,27 @@ Known known_constant(Int bits, unsigned width)
                    odd_factor(size)};
 }
 
+/* Moves the ends of each half inward to multiples of `step`, read as unsigned. */
+static Range round_inward(Range range, Int step)
+{
+    Range result = range_empty(range.width);
+    for (unsigned negative = 0; negative < 2; negative++) {
+        Range half = range_half(range, negative);
+        Int max = half.umax - half.umax % step;
+        if (max >= half.umin)
+            result = range_union(
+                result, range_unsigned(max - (max - half.umin) / step * step, max, range.width));
+    }
+    return result;
+}
+
 void known_settle(Known *known)
 {
     unsigned width = known->range.width;
     if (known->bits.zeros | known->bits.ones)
         known->range = range_with_bits(known->range, known->bits);
+    if (known->unsigned_factor > 1 && known->range.umin < known->range.umax)
+        known->range = round_inward(known->range, known_multiple(known));
     if (range_is_constant(known->range)) {
         *known = known_constant(known->range.umin, width);
     } else if (known_is_empty(known)) {
