@@ -159,6 +159,32 @@ static void step_unevenly(Author *author, const Plan *plan)
     }
 }
 
+/* The remainder of a vectorised or unrolled loop, which starts where that one stopped. */
+static void start_epilogue(Author *author, Plan *plan)
+{
+    Draft *draft = author->draft;
+    Text length = read_variable(draft, plan->limit), step = plan->variant % 2 ? "2" : "4";
+    Text whole = binary(author, "and", "", length, plan->variant % 2 ? "-2" : "-4");
+    plan->goes_down = false;
+    plan->predicate = chance(author->tape, 30) ? sensible_predicate(author, plan) : "ne";
+    write_variable(draft, plan->counter, "0");
+    if (plan->variant < 3) {
+        plan->stride = chance(author->tape, 80) ? step : plan->stride;
+        write_variable(draft, plan->limit, whole);
+    } else if (plan->variant < 6) {
+        write_variable(draft, plan->limit,
+                       binary(author, "sub", wrap_flags(author), length, whole));
+    } else {
+        unsigned vector = new_block(draft), rest = new_block(draft);
+        branch(draft, compare(author, "ult", length, step), rest, vector, "");
+        open_block(draft, vector);
+        write_variable(draft, plan->counter, whole);
+        Text other = chance(author->tape, 20) ? integer(author, 0) : length;
+        branch(draft, compare(author, "eq", whole, other), author->loop->exit, rest, "");
+        open_block(draft, rest);
+    }
+}
+
 static void start_shrinking(Author *author, Plan *plan)
 {
     plan->goes_down = true;
@@ -296,6 +322,11 @@ static void step_walk(Author *author, const Plan *plan)
     if (plan->variant % 2)
         load_element(author, at);
     Text amount = plan->goes_down ? spell(author->arena, "-%s", plan->stride) : plan->stride;
+    if (plan->variant == 6) {
+        write_variable(author->draft, plan->counter,
+                       compute(author->draft, "load ptr, ptr %s, align 1", at));
+        return;
+    }
     if (plan->variant == 4)
         amount = binary(author, "and", "", integer(author, 0), "3");
     write_variable(author->draft, plan->counter, element_address(author, at, amount));
@@ -339,7 +370,12 @@ static Text test_anything(Author *author, const Plan *plan)
 
 static void step_anyhow(Author *author, const Plan *plan)
 {
-    write_variable(author->draft, plan->counter, integer(author, 2));
+    if (plan->variant >= 4) {
+        write_variable(author->draft, plan->counter, integer(author, 2));
+        return;
+    }
+    step_by_constant(author, plan);
+    update(author, plan->counter, plan->variant % 2 ? "and" : "urem", "", "3");
 }
 
 static const Motion motions[] = {
@@ -349,6 +385,7 @@ static const Motion motions[] = {
     {start_with_stride, test_counter, step_by_stride, 0},
     {start_with_stride, test_counter, step_by_stride, 0},
     {start_counter, test_counter, step_unevenly, 0},
+    {start_epilogue, test_counter, step_by_constant, 0},
     {start_shrinking, test_counter, step_shrinking, 0},
     {start_shrinking, test_counter, step_shrinking, 0},
     {start_growing, test_counter, step_growing, 0},

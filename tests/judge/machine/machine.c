@@ -45,6 +45,10 @@ static Routine routine_of(Machine *machine, const Function *function, Arena *are
     if (!function->is_defined || function->value_count > MAX_VALUES ||
         function->argument_count > MAX_ARGUMENTS)
         return routine;
+    for (uint32_t i = 0; i < function->value_count; i++)
+        if (value_is_pointer(function, (ValueId){i}) &&
+            !id_equal(function->values[i].type, TYPE(PTR)))
+            return routine;
     routine.operations = NEW(arena, Operation, function->instruction_end);
     for (uint32_t i = function->argument_count; i < function->instruction_end; i++)
         routine.operations[i] = operation_decode(machine, function, &function->values[i]);
@@ -162,14 +166,14 @@ static uint32_t jump(Machine *machine, Frame *frame, uint32_t successor)
     return first + count;
 }
 
-static uint32_t chosen_successor(Machine *machine, const Frame *frame, const Value *terminator)
+static uint32_t chosen_successor(Machine *machine, Frame *frame, const Value *terminator)
 {
     if (terminator->operand_count == 0)
         return 0;
     Datum condition = frame_operand(frame, terminator, 0);
     if (!machine_demand(machine, condition, "branch on an ill-defined value"))
         return 0;
-    conduct_leak(machine, condition.tags, false);
+    frame->conduct.steered |= condition.tags;
     if (terminator->op == OP_BR)
         return !condition.bits;
     for (uint32_t i = 1; i < terminator->operand_count; i++)
@@ -327,6 +331,11 @@ static void finish_frame(Machine *machine, Frame *frame, const AttrList *site_at
 {
     const AttrList *own = frame->function->attrs;
     memory_pop(machine, frame);
+    /* Which way a call went tells nothing if it leaves no trace. */
+    TypeId result = function_type_at(frame->function, frame->function->signature)->element;
+    if (ending != RETURNED || frame->conduct.memory & MEMORY_ALL_WRITES ||
+        !id_equal(result, TYPE(VOID)))
+        conduct_leak(machine, frame->conduct.steered, false);
     settle_captures(machine, frame);
     if (ending == RETURNED) {
         if (contract_poisons(site_attrs->result, frame->result) != NO_BREACH &&
