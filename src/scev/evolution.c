@@ -104,6 +104,22 @@ bool evolution_prove_on_entry(Evolution *evolution, Predicate predicate, ExprId 
     return evolution_prove_of(evolution, predicate, a, b, evolution_entry(evolution, loop));
 }
 
+static bool adds_constant_to(const Function *function, ValueId id, const Value *phi)
+{
+    const Value *value = value_at(function, id);
+    if (value->operand_count == 0 || operand_value(function, value, 0) != phi)
+        return false;
+    return value->op == OP_GEP ? (value->flags & FLAG_CONSTANT_OFFSET) != 0
+                               : (value->op == OP_ADD || value->op == OP_SUB) &&
+                                     operand_value(function, value, 1)->op == OP_INT;
+}
+
+static bool has_plain_step(const Function *function, const Value *phi)
+{
+    return phi->operand_count == 2 && (adds_constant_to(function, operand(function, phi, 0), phi) ||
+                                       adds_constant_to(function, operand(function, phi, 1), phi));
+}
+
 /* An expression takes all uses of a value to be equal, which those of undef need not be. That does
  * no harm where each source that may be undef is used once. */
 static bool uses_undef_once(Evolution *evolution, ValueId root)
@@ -118,11 +134,13 @@ static bool uses_undef_once(Evolution *evolution, ValueId root)
         if (expr_is(&evolution->exprs, expr, EXPR_VALUE) &&
             id_equal(expr_at(&evolution->exprs, expr)->value, sources[next]))
             continue;
-        if (value->op == OP_PHI && value->operand_count > 1)
+        if (value->op == OP_SELECT ||
+            (value->op == OP_PHI && value->operand_count > 1 && !has_plain_step(function, value)))
             return false;
         for (uint32_t i = 0; i < value->operand_count; i++) {
             ValueId source = operand(function, value, i);
-            if (never_undef(evolution->values, source))
+            if (never_undef(evolution->values, source) ||
+                (value->op == OP_PHI && adds_constant_to(function, source, value)))
                 continue;
             for (uint32_t j = 0; j < count; j++)
                 if (id_equal(sources[j], source))

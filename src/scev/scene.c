@@ -10,7 +10,7 @@ enum {
     MOST_GUARDS_READ = 48, /* conditions on a single value have no limit: see value/values.h */
     MOST_GUARDS = 24,
     MOST_SOURCES_READ = 16,
-    LARGEST_STUDIED_COUNT = 60,
+
     QUESTION_BUDGET = 120,
 };
 
@@ -228,7 +228,7 @@ static void study_recurrence(Scene *scene, ExprId expr, const Expr *node)
     }
     study(scene, round);
     Range step = scene_range_of_part(scene, node->operands[1]);
-    unsigned steps = step.smin >= 0 || step.smax < 0 ? scene_steps(scene, expr) : 0;
+    unsigned steps = step.smin >= 0 || step.smax < 0 ? scene_steps_until(scene, expr, rounds) : 0;
     ExprId last = steps ? expr_in_round(exprs, expr, rounds) : NO_EXPR;
     Predicate order = step.smin >= 0 ? ICMP_ULE : ICMP_UGE;
     for (unsigned is_signed = 0; is_signed < 2; is_signed++, order |= AS_SIGNED) {

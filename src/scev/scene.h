@@ -23,7 +23,7 @@ typedef struct {
     bool is_widened;  /* its copies at a greater width have been added */
 } Fact;
 
-enum { MOST_FACTS = 64, MOST_STUDIED = 32, RANGE_CACHE_SIZE = 32 };
+enum { MOST_FACTS = 64, MOST_STUDIED = 32, RANGE_CACHE_SIZE = 32, LARGEST_STUDIED_COUNT = 60 };
 
 typedef struct {
     Evolution *evolution;
@@ -75,6 +75,8 @@ void scene_study(Scene *scene, ExprId expr);
 /* As `scene_range`, within the question in hand. */
 Range scene_range_of_sum(Scene *scene, const Sum *sum);
 Range scene_range_of_part(Scene *scene, ExprId expr);
+/* The Steps of an affine recurrence in the rounds up to this one, whether they run or not. */
+unsigned scene_steps_until(Scene *scene, ExprId recurrence, ExprId last_round);
 /* The point at which to ask of a leaf: NO_VALUE if it need not be defined at the scene's. */
 ValueId scene_point_for(const Scene *scene, ValueId leaf);
 Int scene_multiple_of_leaf(Scene *scene, const Expr *leaf);

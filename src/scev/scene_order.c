@@ -164,26 +164,20 @@ bool scene_proves(Scene *scene, Predicate predicate, ExprId a, ExprId b)
 }
 
 /* A counter that moves less than 2^width in all has wrapped only if it ends behind its start. */
-unsigned scene_steps(Scene *scene, ExprId recurrence)
+unsigned scene_steps_until(Scene *scene, ExprId recurrence, ExprId last_round)
 {
     Exprs *exprs = scene->exprs;
     const Expr *node = expr_at(exprs, recurrence);
-    const LoopCount *count = scene_count(scene, node->loop);
-    if (!count)
-        return 0;
     Range start = scene_range_of_part(scene, node->operands[0]);
     Range step = scene_range_of_part(scene, node->operands[1]);
-    unsigned steps = steps_within(start, step, count->max);
+    Int most = scene_range_of_part(scene, last_round).umax, travel;
+    unsigned steps = steps_within(start, step, most);
     bool rises = step.smin >= 0;
-    if (!id_exists(count->symbolic_max) || (!rises && step.smax >= 0) ||
-        expr_at(exprs, count->symbolic_max)->size > EXPR_MAX_SIZE / 4)
+    if ((!rises && step.smax >= 0) ||
+        __builtin_mul_overflow(most, rises ? (Int)step.smax : -(Int)step.smin, &travel) ||
+        travel > int_mask(node->width) || ((steps & STEPS_OFFSET) && (steps & STEPS_SIGNED)))
         return steps;
-
-    Int most = scene_range_of_part(scene, count->symbolic_max).umax, travel;
-    if (__builtin_mul_overflow(most, rises ? (Int)step.smax : -(Int)step.smin, &travel) ||
-        travel > int_mask(node->width))
-        return steps;
-    ExprId last = expr_in_round(exprs, recurrence, count->symbolic_max);
+    ExprId last = expr_in_round(exprs, recurrence, last_round);
     Predicate order = rises ? ICMP_ULE : ICMP_UGE;
     if (id_exists(last) && !(steps & STEPS_OFFSET) && proves(scene, order, node->operands[0], last))
         steps |= STEPS_OFFSET;
@@ -191,4 +185,18 @@ unsigned scene_steps(Scene *scene, ExprId recurrence)
         proves(scene, order | AS_SIGNED, node->operands[0], last))
         steps |= STEPS_SIGNED;
     return steps_settle(steps, start, step);
+}
+
+unsigned scene_steps(Scene *scene, ExprId recurrence)
+{
+    const Expr *node = expr_at(scene->exprs, recurrence);
+    const LoopCount *count = scene_count(scene, node->loop);
+    if (!count)
+        return 0;
+    unsigned steps = steps_within(scene_range_of_part(scene, node->operands[0]),
+                                  scene_range_of_part(scene, node->operands[1]), count->max);
+    if (!id_exists(count->symbolic_max) || ((steps & STEPS_OFFSET) && (steps & STEPS_SIGNED)) ||
+        expr_at(scene->exprs, count->symbolic_max)->size > LARGEST_STUDIED_COUNT)
+        return steps;
+    return steps | scene_steps_until(scene, recurrence, count->symbolic_max);
 }
