@@ -180,7 +180,7 @@ static MetaItem decode_item(const MetaScope *scope, uint64_t reference, Arena sc
 /* For each kind of node, which field holds what; 0 for none, as field 0 has only flags. */
 static const struct {
     uint8_t code, kind;
-    uint8_t line, column, scope, file, inlined_at, name, linkage_name, directory;
+    uint8_t line, column, scope, file, inlined_at, name, linkage_name, directory, type, elements;
 } node_layouts[] = {
     {METADATA_LOCATION, META_LOCATION, .line = 1, .column = 2, .scope = 3, .inlined_at = 4},
     {METADATA_FILE, META_FILE, .name = 1, .directory = 2},
@@ -188,8 +188,26 @@ static const struct {
      .line = 5},
     {METADATA_LEXICAL_BLOCK, META_BLOCK, .scope = 1, .file = 2},
     {METADATA_LEXICAL_BLOCK_FILE, META_BLOCK, .scope = 1, .file = 2},
-    {METADATA_LOCAL_VARIABLE, META_VARIABLE, .scope = 1, .name = 2, .file = 3, .line = 4},
+    {METADATA_LOCAL_VARIABLE, META_VARIABLE, .scope = 1, .name = 2, .file = 3, .line = 4,
+     .type = 5},
+    {METADATA_DERIVED_TYPE, META_ALIAS, .name = 2, .type = 6},
+    {METADATA_COMPOSITE_TYPE, META_RECORD, .elements = 11},
 };
+
+/* Since release 21 a flag may say that the offset is a reference to a constant. */
+static void decode_derived_type(const MetaScope *scope, const Record *record, MetaNode *node)
+{
+    enum { TAG = 1, OFFSET = 9, OFFSET_IS_METADATA = 2 };
+#define AS_ROW(spelling, number, kind) [number] = kind,
+    static const uint8_t kinds[] = {IRF_DERIVED_TAGS(AS_ROW)};
+    uint64_t tag = record_field(record, TAG);
+    node->kind = tag < COUNT_OF(kinds) && kinds[tag] ? kinds[tag] : META_ALIAS;
+    node->offset = record_field(record, OFFSET);
+    if (record->items[0] & OFFSET_IS_METADATA && node->offset) {
+        MetaItem item = decode_item(scope, node->offset, *record->arena);
+        node->offset = item.kind == ITEM_INT ? (uint64_t)item.integer : UINT64_MAX;
+    }
+}
 
 static MetaNode decode_fields(const MetaScope *scope, uint32_t code, Record *record)
 {
@@ -199,16 +217,21 @@ static MetaNode decode_fields(const MetaScope *scope, uint32_t code, Record *rec
         row++;
     if (row == COUNT_OF(node_layouts) || record->count == 0)
         return node;
+    node.kind = node_layouts[row].kind;
+    if (code == METADATA_DERIVED_TYPE)
+        decode_derived_type(scope, record, &node);
     record->items[0] = 0;
     /* A location always has a scope, so that field is a plain number. */
     uint64_t outer = record_field(record, node_layouts[row].scope) - (code != METADATA_LOCATION);
-    node.kind = node_layouts[row].kind;
     node.line = (uint32_t)record_field(record, node_layouts[row].line);
     node.column = (uint32_t)record_field(record, node_layouts[row].column);
     node.scope = meta_id(scope->file, scope->body, outer);
     node.file = meta_id(scope->file, scope->body, record_field(record, node_layouts[row].file) - 1);
     node.inlined_at =
         meta_id(scope->file, scope->body, record_field(record, node_layouts[row].inlined_at) - 1);
+    node.type = meta_id(scope->file, scope->body, record_field(record, node_layouts[row].type) - 1);
+    node.elements =
+        meta_id(scope->file, scope->body, record_field(record, node_layouts[row].elements) - 1);
     find_string(scope, record_field(record, node_layouts[row].name) - 1, &node.name);
     find_string(scope, record_field(record, node_layouts[row].linkage_name) - 1,
                 &node.linkage_name);

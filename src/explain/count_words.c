@@ -7,6 +7,9 @@ typedef struct {
     const Formula *formula;
 } Writer;
 
+/* A longer formula tells a reader less than its bound does. */
+enum { MOST_NODES_READ = 20 };
+
 typedef enum { IN_ARGUMENT, IN_SUM, IN_PRODUCT, IN_DIVISOR } Setting;
 
 static void put_node(Writer *writer, const FormulaNode *node, Setting setting);
@@ -148,7 +151,7 @@ static void put_node(Writer *writer, const FormulaNode *node, Setting setting)
     if (node->kind == EXPR_CONSTANT) {
         put_signed(writer->out, int_signed(node->constant, node->width));
     } else if (node->kind == EXPR_VALUE) {
-        put_value_words(writer->out, writer->words, node->value);
+        put_operand_words(writer->out, writer->words, node->value, setting != IN_ARGUMENT);
     } else if (node->kind == EXPR_TRUNC) {
         put_format(writer->out, "(i%u)", node->width);
         put_node(writer, part(writer, node, 0), IN_DIVISOR);
@@ -227,26 +230,32 @@ static bool put_number(Buffer *out, Int backedges, bool plus_one)
     return backedges + plus_one == 1;
 }
 
+static void put_count(Buffer *out, Words *words, const Formula *backedges, bool plus_one)
+{
+    if (plus_one)
+        put_formula_plus_one(&(Writer){out, words, backedges});
+    else
+        put_formula_words(out, words, backedges);
+}
+
 void put_runs_words(Buffer *out, Words *words, const LoopFacts *facts)
 {
     const Loop *loop = loop_at(&words->flow->loops, loop_of(&words->flow->loops, facts->header));
     bool tested_first = is_tested_first(words, loop);
-    bool only_tested_first = tested_first && has_one_exiting_block(loop);
-    /* A round that leaves by a later exit has entered the body. */
-    bool max_plus_one = !only_tested_first && !(tested_first && facts->bounded_by_first_exit);
-    /* With a test first and another exit later, the count of backedges does not say which it was.
-     */
-    const Formula *exact = only_tested_first || !tested_first ? facts->exact : NULL;
+    /* A round that leaves by a later exit has entered the body, so then the number of backedges
+     * does not say how often that ran. */
+    bool may_break = tested_first && !has_one_exiting_block(loop);
+    bool max_plus_one = !tested_first || (may_break && !facts->bounded_by_first_exit);
+    const Formula *exact = may_break ? NULL : facts->exact;
+    const Formula *limit = exact ? exact : facts->first_exit;
     Int count;
     if (formula_as_constant(exact, &count)) {
         put(out, "runs ");
         put(out, put_number(out, count, !tested_first) ? " time" : " times");
-    } else if (exact) {
-        put(out, "runs ");
-        if (tested_first)
-            put_formula_words(out, words, exact);
-        else
-            put_formula_plus_one(&(Writer){out, words, exact});
+    } else if (limit && !formula_as_constant(limit, &count) &&
+               (limit->count <= MOST_NODES_READ || !facts->bounded)) {
+        put(out, exact ? "runs " : "runs up to ");
+        put_count(out, words, limit, !tested_first);
         put(out, " times");
         if (facts->bounded) {
             put(out, ", at most ");

@@ -118,11 +118,12 @@ static ProofLine *add_line(Telling *telling, LineKind kind, Words *words, ValueI
                       .text = take_text(telling),
                       .remedy = STR(""),
                       .place = NO_PLACE};
+    bool is_of_function = !id_exists(site) || value_is_argument(original, site);
     site = id_exists(site) && original->is_defined ? body_original(&words->body, site) : NO_VALUE;
     if (id_exists(site) && value_is_instruction(original, site)) {
         line.place = place_of_value(original, site, telling->arena);
         put_instruction(&telling->text, original, site);
-    } else if (original->is_defined) {
+    } else if (is_of_function) {
         line.place = place_of_function(original, telling->arena);
     }
     line.instruction = take_text(telling);

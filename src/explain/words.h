@@ -10,8 +10,9 @@
 typedef struct {
     Body body;
     const Flow *flow;
-    Arena *arena; /* it may be that of the buffers that are written to */
-    const Str *variables, *slots;
+    Arena *arena;            /* it may be that of the buffers that are written to */
+    const MetaId *variables; /* by value: the variable that it is */
+    const MetaId *slots;     /* by value of the original: the variable that it points to */
 } Words;
 
 Words words_of(const Solution *solution, FunctionId function, Arena *arena);
@@ -21,8 +22,16 @@ void words_read_names(Words *words);
 
 Place words_place(Words *words, ValueId value);
 
-/* `n`, `*p`, `strlen(s)`, `42`; failing those, `%12`. */
-void put_value_words(Buffer *out, Words *words, ValueId value);
+bool words_is_variable(Words *words, ValueId value);
+
+/* `n`, `s->size`, `h >> 1`, `strlen()`, `42`; failing those, `%12`. */
+void put_operand_words(Buffer *out, Words *words, ValueId id, bool needs_parentheses);
+
+static inline void put_value_words(Buffer *out, Words *words, ValueId value)
+{
+    put_operand_words(out, words, value, false);
+}
+
 /* `the call to log() at a.c:12`, `the load at a.c:7`, `the parameter n`. */
 void put_site_words(Buffer *out, Words *words, ValueId value);
 /* `the loop at a.c:41`, or `the loop %for.cond`. */
@@ -39,7 +48,8 @@ void put_loop_obstacle(Buffer *out, Words *words, const LoopFacts *loop);
 /* `max(n, 0) - 1`, in the notation of C. */
 void put_formula_words(Buffer *out, Words *words, const Formula *formula);
 /* How often the body runs each time the loop is entered: `runs 8 times`, `runs max(n, 0) times, at
- * most 64`, `runs at most 10 times`, `ends, but has no known bound` or `has no known bound`. */
+ * most 64`, `runs up to n times, at most 64` if it may break off, `runs at most 10 times`, `ends,
+ * but has no known bound` or `has no known bound`. */
 void put_runs_words(Buffer *out, Words *words, const LoopFacts *loop);
 
 #endif

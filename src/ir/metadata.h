@@ -23,7 +23,11 @@ typedef enum {
     META_FILE,       /* name, directory */
     META_SUBPROGRAM, /* name, linkage_name, file, line, scope */
     META_BLOCK,      /* DILexicalBlock and DILexicalBlockFile: file, scope */
-    META_VARIABLE,   /* DILocalVariable: name, file, line, scope */
+    META_VARIABLE,   /* DILocalVariable: name, file, line, scope, type */
+    META_POINTER,    /* a pointer or reference type: type */
+    META_ALIAS,      /* a typedef or a qualified type: type */
+    META_MEMBER,     /* a member or a base class: name, type, offset */
+    META_RECORD,     /* any DICompositeType: elements */
 } MetaKind;
 
 /* Fields that a kind does not have are zero or NO_META. */
@@ -32,11 +36,27 @@ typedef struct {
     uint32_t item_count;
     const MetaItem *items;
     uint32_t line, column;
-    MetaId scope, file, inlined_at;
+    MetaId scope, file, inlined_at, type, elements;
+    uint64_t offset;                   /* in bits */
     Str name, linkage_name, directory; /* unescaped */
 } MetaNode;
 
-#define EMPTY_META_NODE ((MetaNode){.scope = NO_META, .file = NO_META, .inlined_at = NO_META})
+#define EMPTY_META_NODE                \
+    ((MetaNode){.scope = NO_META,      \
+                .file = NO_META,       \
+                .inlined_at = NO_META, \
+                .type = NO_META,       \
+                .elements = NO_META})
+
+/* The tags of DIDerivedType that are no META_ALIAS. Columns: name, number, kind. */
+// clang-format off
+#define IRF_DERIVED_TAGS(X)                                \
+    X("DW_TAG_member",                0x0d, META_MEMBER)   \
+    X("DW_TAG_pointer_type",          0x0f, META_POINTER)  \
+    X("DW_TAG_reference_type",        0x10, META_POINTER)  \
+    X("DW_TAG_inheritance",           0x1c, META_MEMBER)   \
+    X("DW_TAG_rvalue_reference_type", 0x42, META_POINTER)
+// clang-format on
 
 /* A debug record, or a call of `llvm.dbg.*`, that ties a whole variable to an argument or an
  * instruction with an empty expression. */

@@ -71,6 +71,12 @@ struct Module {
 
 enum { INPUT_PADDING = 64 };
 
+/* False for NO_META. */
+static inline bool meta_read(const Module *module, MetaId id, MetaNode *node, Arena *arena)
+{
+    return id_exists(id) && module->lazy->node(module, id, node, arena);
+}
+
 static inline const Global *global_at(const Module *module, GlobalId id)
 {
     assert(id.index < module->global_count);

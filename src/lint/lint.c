@@ -64,6 +64,20 @@ static bool has_work_before(const Function *function, BlockId id, Place place, A
     return false;
 }
 
+/* Where the expression starts: in unoptimised code, at the load of its first variable. */
+static ValueId leftmost(const Function *function, const Value *value)
+{
+    enum { MOST_STEPS = 8 };
+    for (int steps = 0; steps < MOST_STEPS && value->operand_count && value->op != OP_PHI;
+         steps++) {
+        const Value *first = operand_value(function, value, 0);
+        if (!id_exists(first->block) || first->op == OP_ALLOCA || op_is_call(value->op))
+            break;
+        value = first;
+    }
+    return value_id(function, value);
+}
+
 /* In what a person writes, a comparison stands after its left operand and before what it guards.
  * The body of a macro has the place of the macro's name, which is before its arguments; a test that
  * the compiler adds to `delete` or to a cast has the place of what it guards. */
@@ -74,7 +88,7 @@ bool linter_is_generated(Linter *linter, ValueId comparison)
     if (!place.line || !place.column)
         return false;
     const Value *test = value_at(original, body_original(&linter->words.body, comparison));
-    Place left = place_of_value(original, operand(original, test, 0), linter->work);
+    Place left = place_of_value(original, leftmost(original, test), linter->work);
     if (left.line == place.line && left.column > place.column)
         return true;
     BlockList successors = block_successors(original, test->block);

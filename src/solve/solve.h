@@ -13,8 +13,9 @@
 typedef struct {
     BlockId header;
     uint32_t depth;
-    const Formula *exact; /* the backedge-taken count; null if it has no closed form */
-    Int max;              /* a bound on that count, if `bounded` */
+    const Formula *exact;      /* the backedge-taken count; null if it has no closed form */
+    const Formula *first_exit; /* with several exits: the count if only the first were there */
+    Int max;                   /* a bound on that count, if `bounded` */
     bool bounded, ends;
     bool bounded_by_first_exit; /* the first exiting block alone gives `max` */
     uint8_t rests_on;           /* as in LoopCount */

@@ -12,18 +12,21 @@ static void keep_loops(FunctionFacts *facts, const Analysis *analysis, Arena *ke
     LoopFacts *loops = NEW_RAW(keep, LoopFacts, forest->count);
     for (uint32_t i = 0; i < forest->count; i++) {
         const LoopCount *count = &analysis->counts[i];
-        loops[i] =
-            (LoopFacts){.header = forest->loops[i].header,
-                        .depth = forest->loops[i].depth,
-                        .exact = formula_of(&analysis->evolution->exprs, count->exact, keep),
-                        .max = count->max,
-                        .bounded = count->bounded,
-                        .ends = count->ends,
-                        .bounded_by_first_exit = count->exit_count && count->exits[0].bounded &&
-                                                 count->exits[0].max <= count->max,
-                        .rests_on = count->rests_on,
-                        .obstacle = count->obstacle,
-                        .obstacle_site = count->obstacle_site};
+        loops[i] = (LoopFacts){
+            .header = forest->loops[i].header,
+            .depth = forest->loops[i].depth,
+            .exact = formula_of(&analysis->evolution->exprs, count->exact, keep),
+            .first_exit = count->exit_count > 1
+                              ? formula_of(&analysis->evolution->exprs, count->exits[0].exact, keep)
+                              : NULL,
+            .max = count->max,
+            .bounded = count->bounded,
+            .ends = count->ends,
+            .bounded_by_first_exit =
+                count->exit_count && count->exits[0].bounded && count->exits[0].max <= count->max,
+            .rests_on = count->rests_on,
+            .obstacle = count->obstacle,
+            .obstacle_site = count->obstacle_site};
     }
     facts->loops = loops;
     facts->loop_count = forest->count;

@@ -7,16 +7,11 @@
 /* Metadata is not verified, so a chain of scopes may be a circle. */
 enum { MOST_SCOPES = 1024 };
 
-static bool read_node(const Module *module, MetaId id, MetaNode *node, Arena *arena)
-{
-    return id_exists(id) && module->lazy->node(module, id, node, arena);
-}
-
 static Place place_in_scope(const Module *module, Place place, Arena *arena)
 {
     MetaNode scope, file;
-    if (!read_node(module, place.scope, &scope, arena) ||
-        !read_node(module, scope.file, &file, arena) || file.kind != META_FILE)
+    if (!meta_read(module, place.scope, &scope, arena) ||
+        !meta_read(module, scope.file, &file, arena) || file.kind != META_FILE)
         return NO_PLACE;
     place.file = file.name;
     place.directory = file.directory;
@@ -37,7 +32,7 @@ static Place place_of_location(const Module *module, const MetaNode *location, A
 Place place_of_function(const Function *function, Arena *arena)
 {
     MetaNode node;
-    if (!read_node(function->module, function->subprogram, &node, arena) ||
+    if (!meta_read(function->module, function->subprogram, &node, arena) ||
         node.kind != META_SUBPROGRAM || node.line == 0)
         return NO_PLACE;
     Place place = {.line = node.line, .scope = function->subprogram, .inlined_at = NO_META};
@@ -61,11 +56,11 @@ Place place_of_value(const Function *function, ValueId value, Arena *arena)
 static Place place_in_loop_metadata(const Module *module, MetaId id, Arena *arena)
 {
     MetaNode tuple, item;
-    if (!read_node(module, id, &tuple, arena))
+    if (!meta_read(module, id, &tuple, arena))
         return NO_PLACE;
     for (uint32_t i = 1; i < tuple.item_count; i++)
         if (tuple.items[i].kind == ITEM_NODE &&
-            read_node(module, tuple.items[i].node, &item, arena) && item.kind == META_LOCATION)
+            meta_read(module, tuple.items[i].node, &item, arena) && item.kind == META_LOCATION)
             return place_of_location(module, &item, arena);
     return NO_PLACE;
 }
@@ -106,6 +101,15 @@ void put_place(Buffer *out, Place place)
     put_printable(out, place.file);
     put_char(out, ':');
     put_unsigned(out, place.line);
+}
+
+void put_short_place(Buffer *out, Place place)
+{
+    const char *slash =
+        place.file.length ? memrchr(place.file.bytes, '/', place.file.length) : NULL;
+    if (slash)
+        place.file = str_skip(place.file, (size_t)(slash - place.file.bytes) + 1);
+    put_place(out, place);
 }
 
 bool source_line_parse(Str text, SourceLine *line)
@@ -171,7 +175,7 @@ void put_function_words(Buffer *out, const Function *function, Arena *arena)
 void put_function_words_at(Buffer *out, const Function *function, Place place, Arena *arena)
 {
     MetaNode scope = {.scope = id_exists(place.inlined_at) ? place.scope : NO_META};
-    for (int i = 0; i < MOST_SCOPES && read_node(function->module, scope.scope, &scope, arena);
+    for (int i = 0; i < MOST_SCOPES && meta_read(function->module, scope.scope, &scope, arena);
          i++) {
         if (scope.kind == META_SUBPROGRAM) {
             put_symbol_words(out, scope.linkage_name.length ? scope.linkage_name : scope.name,

@@ -23,6 +23,8 @@ Place place_of_function(const Function *function, Arena *arena);
 
 /* `file:line`, with control characters made harmless. */
 void put_place(Buffer *out, Place place);
+/* Without the folders, for a sentence. */
+void put_short_place(Buffer *out, Place place);
 
 /* `a.c:41`, as a user names a line. */
 typedef struct {

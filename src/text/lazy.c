@@ -11,7 +11,21 @@ static const struct {
     {"DILocation", META_LOCATION},      {"DIFile", META_FILE},
     {"DISubprogram", META_SUBPROGRAM},  {"DILexicalBlock", META_BLOCK},
     {"DILexicalBlockFile", META_BLOCK}, {"DILocalVariable", META_VARIABLE},
+    {"DIDerivedType", META_ALIAS},      {"DICompositeType", META_RECORD},
 };
+
+static MetaKind parse_derived_tag(Parser *p)
+{
+#define AS_ROW(spelling, number, kind) {spelling, kind},
+    static const struct {
+        const char *spelling;
+        MetaKind kind;
+    } tags[] = {IRF_DERIVED_TAGS(AS_ROW)};
+    for (size_t i = 0; i < COUNT_OF(tags); i++)
+        if (accept_str(p, str_of(tags[i].spelling)))
+            return tags[i].kind;
+    return META_ALIAS;
+}
 
 /* NO_META for `null`, a string, or a node that is not defined. */
 static MetaId parse_link(Parser *p)
@@ -93,6 +107,14 @@ static void parse_field(Parser *p, MetaNode *node)
         node->linkage_name = parse_unescaped(p);
     else if (str_equal(key, STR("directory")))
         node->directory = parse_unescaped(p);
+    else if (str_equal(key, node->kind == META_VARIABLE ? STR("type") : STR("baseType")))
+        node->type = parse_link(p);
+    else if (str_equal(key, STR("elements")))
+        node->elements = parse_link(p);
+    else if (str_equal(key, STR("offset")))
+        node->offset = is_digit(*p->at) ? parse_number(p) : UINT64_MAX;
+    else if (str_equal(key, STR("tag")) && node->kind == META_ALIAS)
+        node->kind = parse_derived_tag(p);
     skip_to_comma(p);
 }
 

@@ -16,7 +16,7 @@ function make(tag, properties, ...children) {
 }
 
 const byId = (id) => document.getElementById(id);
-const placeText = (place) => `${place.file}:${place.line}`;
+const placeText = (place) => `${place.file.split("/").pop()}:${place.line}`;
 const link = (text, onclick) => make("button", { className: "link", onclick }, text);
 const hint = (text) => make("p", { className: "hint" }, text);
 
@@ -51,8 +51,8 @@ function proofNode(node, depth) {
       node.because.map((premise) => proofNode(premise, depth + 1)));
   const leaf = make("div", { className: `leaf ${node.kind}` }, make("span", {}, text));
   if (BASES[node.basis]) leaf.append(make("span", { className: "basis" }, ` ${BASES[node.basis]}`));
-  if (node.source) leaf.append(" ", placeLink(node.source));
-  if (node.instruction) leaf.append(make("code", {}, node.instruction));
+  if (node.instruction)
+    leaf.append(make("code", {}, node.instruction, " ", node.source ? placeLink(node.source) : ""));
   if (node.remedy) leaf.append(make("div", {}, `Fix: ${node.remedy}`));
   return leaf;
 }
