@@ -103,7 +103,8 @@ static void count_again_with_bound(const Counting *counting, LoopCount *count)
     ExitCount *exits = (ExitCount *)count->exits;
     bool has_gained = false;
     for (ExitCount *exit = exits; exit < exits + count->exit_count; exit++) {
-        if (exit->obstacle != BLOCKED_COUNTER_MAY_WRAP)
+        if (exit->obstacle != BLOCKED_COUNTER_MAY_WRAP &&
+            exit->obstacle != BLOCKED_STEP_MAY_NOT_BE_POSITIVE)
             continue;
         ExitCount again = count_exit(counting, exit->block);
         if (id_exists(again.exact) || (again.bounded && !exit->bounded)) {

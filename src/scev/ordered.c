@@ -299,6 +299,19 @@ static ExitCount count_to_wrap(Track *track)
                     exit_exactly(exprs, expr_add_constant(exprs, rounds, 1), max));
 }
 
+/* Names the step as the obstacle, if it is one value that is not known to be positive. */
+static ExitCount blame_step(const Track *track, ExitCount otherwise)
+{
+    const Expr *stride = expr_at(track->exprs, track->stride);
+    if (stride->kind == EXPR_ZEXT || stride->kind == EXPR_SEXT)
+        stride = expr_at(track->exprs, stride->operands[0]);
+    bool is_positive = track->strides.first > 0 &&
+                       (track->strides.last <= track->top / 2 || !(track->order & AS_SIGNED));
+    if (otherwise.bounded || is_positive || stride->kind != EXPR_VALUE)
+        return otherwise;
+    return exit_blocked(BLOCKED_STEP_MAY_NOT_BE_POSITIVE, stride->value);
+}
+
 static ExitCount count_in_order(Race *race)
 {
     Exprs *exprs = race->scene->exprs;
@@ -338,11 +351,11 @@ static ExitCount count_in_order(Race *race)
     ExprId first, step;
     bool limit_counts = expr_as_affine(exprs, track.limit, loop, &first, &step);
     if (!stays_on_track(&track))
-        return other;
+        return blame_step(&track, other);
     if (limit_counts)
         add_oncoming_limit(&track, first, step);
     if (!keeps_moving(&track))
-        return exit_blocked(BLOCKED_STEP_MAY_BE_ZERO, NO_VALUE);
+        return blame_step(&track, exit_blocked(BLOCKED_STEP_MAY_BE_ZERO, NO_VALUE));
     if (limit_counts && !track.limit_varies) {
         Places firsts = places_of(&track, first);
         track.limits = (Places){firsts.first, MIN_OF(firsts.last, track.limits.last)};

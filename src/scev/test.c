@@ -208,6 +208,14 @@ static ValueId culprit(const Counting *counting, ExprId expr, ValueId otherwise)
     return node->kind == EXPR_VALUE ? node->value : otherwise;
 }
 
+static ExitCount without_counter(const Counting *counting, ValueId site)
+{
+    Opcode op = value_at(counting->evolution->function, site)->op;
+    return exit_blocked(op == OP_LOAD || op_is_call(op) ? BLOCKED_EXIT_DEPENDS_ON_DATA
+                                                        : BLOCKED_NOT_A_COUNTER,
+                        site);
+}
+
 /* The test comes out the same in every round. */
 static ExitCount count_invariant(Race *race)
 {
@@ -266,7 +274,7 @@ static ExitCount count_race(Race *race)
         test->left = widen_counters(race, test->left, true);
     if (!expr_as_affine(exprs, test->left, counting->loop, &race->start, &race->step)) {
         ValueId site = culprit(counting, test->left, NO_VALUE);
-        return id_exists(site) ? exit_blocked(BLOCKED_NOT_A_COUNTER, site)
+        return id_exists(site) ? without_counter(counting, site)
                                : exit_blocked(BLOCKED_COUNTER_MAY_WRAP, test->condition);
     }
     ExitCount count = test->stay == ICMP_NE   ? count_until_equal(race)
@@ -375,8 +383,8 @@ ExitCount test_count(const Counting *counting, Test test)
     unsigned left = rank_as_counter(counting, test.left);
     unsigned right = rank_as_counter(counting, test.right);
     if (MAX_OF(left, right) == 1)
-        return exit_blocked(BLOCKED_NOT_A_COUNTER,
-                            culprit(counting, left ? test.left : test.right, test.condition));
+        return without_counter(counting,
+                               culprit(counting, left ? test.left : test.right, test.condition));
 
     ExitCount count = count_in_scene(counting, &test);
     Test seen = test;
