@@ -6,8 +6,17 @@ target_link_libraries(judge_machine PUBLIC irfacts_core)
 target_compile_options(judge_machine PUBLIC -O2)
 
 file(GLOB judge_sources CONFIGURE_DEPENDS check/*.c generate/*.c)
-add_executable(judge main.c precision.c session.c ${judge_sources})
-target_link_libraries(judge PRIVATE judge_machine)
+add_library(judge_parts OBJECT main.c precision.c session.c ${judge_sources})
+target_link_libraries(judge_parts PUBLIC judge_machine)
+add_executable(judge)
+target_link_libraries(judge PRIVATE judge_parts)
+
+# mutate.py writes a broken copy of one file here. The linker then leaves the library's own out.
+set(mutant ${CMAKE_CURRENT_BINARY_DIR}/mutant.c)
+file(TOUCH ${mutant})
+add_executable(judge_mutant EXCLUDE_FROM_ALL ${mutant})
+target_compile_options(judge_mutant PRIVATE -w -O0)
+target_link_libraries(judge_mutant PRIVATE judge_parts)
 
 add_executable(test_machine machine_test.c)
 target_link_libraries(test_machine PRIVATE judge_machine test_harness)

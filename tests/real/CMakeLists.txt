@@ -6,3 +6,5 @@ add_test(NAME real_libraries
 add_test(NAME real_csmith
          COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/csmith.py $<TARGET_FILE:irfacts>
                  --programs 15)
+add_test(NAME instrument
+         COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/instrument.py $<TARGET_FILE:irfacts>)

@@ -237,6 +237,8 @@ static void use_argument(Machine *machine, const Frame *frame, uint32_t index, u
     const AttrSet *own = frame->function->attrs->function;
     const AttrSet *set = attrs_at(frame->function->attrs, (Position)index);
     Datum pointer = frame->values[index];
+    /* It leaves poison alone, but not a pointer that refines it. */
+    machine->chose |= pointer.state != DEFINED;
     unsigned access = ~own->memory_denied & (MEMORY_READ | MEMORY_WRITE);
     if (attrs_have(set, READONLY) || attrs_have(set, READNONE))
         access &= ~MEMORY_WRITE;
