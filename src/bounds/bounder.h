@@ -25,7 +25,9 @@ typedef struct {
 
 /* Starts an attempt, which must end in one of the two calls below. */
 TraceMark bounder_begin(Bounder *bounder);
-/* The loop takes at most `max` backedges. Keeps that if it is news. */
+/* The loop takes at most `max` backedges. Keeps that if it is news. `rests_on` may hold
+ * RESTS_ON_RANGES, if the proof used what is known of values in the loop. */
+enum { RESTS_ON_RANGES = 1 << 7 };
 void bounder_offer(Bounder *bounder, TraceMark mark, SignedInt max, unsigned rests_on);
 
 static inline void bounder_abandon(Bounder *bounder, TraceMark mark)
@@ -49,7 +51,8 @@ static inline bool bounder_varies(const Bounder *bounder, ValueId value)
 static inline bool bounder_is_counter(const Bounder *bounder, ValueId value)
 {
     const Value *phi = value_at(bounder->function, value);
-    return phi->op == OP_PHI && id_equal(phi->block, bounder->loop->header);
+    return (phi->op == OP_PHI && id_equal(phi->block, bounder->loop->header)) ||
+           id_equal(value, bounder->maximiser.cell.load);
 }
 
 /* The header's phis, one at a time from 0; NO_VALUE after the last that we look at. */
@@ -59,7 +62,12 @@ static inline ValueId bounder_counter(const Bounder *bounder, uint32_t index)
     return index < MOST_COUNTERS && value_at(bounder->function, id)->op == OP_PHI ? id : NO_VALUE;
 }
 
+/* RESTS_ON_UB if a flag in the loop, such as `nsw`, may have had a say in what is known of its
+ * tests; otherwise 0. */
+unsigned bounder_trust(Bounder *bounder);
+
 void bound_by_tests(Bounder *bounder);
+void bound_by_pairs_of_tests(Bounder *bounder);
 void bound_by_objects(Bounder *bounder);
 void bound_by_overflow(Bounder *bounder);
 void bound_by_equality(Bounder *bounder);

@@ -1,10 +1,15 @@
 #include "bounds/bounder.h"
+#include "scev/translate.h"
 
 TraceMark bounder_begin(Bounder *bounder)
 {
-    bounder->maximiser.used_flags = bounder->maximiser.saw_quotient = false;
+    bounder->maximiser.saw_quotient = false;
     bounder->maximiser.given = NULL;
-    return trace_open(bounder->trace);
+    TraceMark mark = trace_open(bounder->trace);
+    if (bounder->trace && id_exists(bounder->maximiser.cell.load))
+        aliases_only_store(translation_of(bounder->evolution)->aliases,
+                           bounder->maximiser.cell.load, bounder->id);
+    return mark;
 }
 
 void bounder_offer(Bounder *bounder, TraceMark mark, SignedInt max, unsigned rests_on)
@@ -24,7 +29,10 @@ void bounder_offer(Bounder *bounder, TraceMark mark, SignedInt max, unsigned res
                        topic_of_loop(TOPIC_LOOP_ENDS, bounder->function, bounder->loop->header),
                        NO_FIGURES);
     }
-    rests_on |= bounder->maximiser.used_flags ? RESTS_ON_UB : 0;
+    if (rests_on & RESTS_ON_RANGES)
+        rests_on =
+            (rests_on & ~RESTS_ON_RANGES) | (rests_on & RESTS_ON_UB ? 0 : bounder_trust(bounder));
+    rests_on |= id_exists(bounder->maximiser.cell.load) ? RESTS_ON_UB : 0;
     count->rests_on = (uint8_t)(rests_on | (id_exists(count->exact) ? count->rests_on : 0));
     count->max = (Int)max;
     count->bounded = count->ends = true;
@@ -36,11 +44,15 @@ SignedInt bounder_on_entry(Bounder *bounder, const Linear *sum, SignedInt enough
     BlockList sources = cfg_predecessors(&bounder->values->flow->cfg, header);
     SignedInt most = -NO_LIMIT;
     bounder->maximiser.given = NULL;
+    const Cell *cell = &bounder->maximiser.cell;
+    Linear known = linear_replaced(sum, bounder->values, cell->load, cell->start);
+    if (known.failed)
+        return maximum_of(&bounder->maximiser, sum, &bounder->round_end, enough);
     for (uint32_t i = 0; !loop_contains(bounder->loops, bounder->id, sources.items[i]); i++) {
         if (i == MOST_EDGES)
             return NO_LIMIT;
         Point point = point_on_edge(&bounder->maximiser, sources.items[i], header);
-        Linear start = linear_on_edge(bounder->values, sum, sources.items[i], header);
+        Linear start = linear_on_edge(bounder->values, &known, sources.items[i], header);
         SignedInt found = maximum_of(&bounder->maximiser, &start, &point, enough);
         most = MAX_OF(most, found);
     }
@@ -103,6 +115,30 @@ static void gather_tests(Bounder *bounder)
         add_test(bounder, test);
 }
 
+static void bound_by_ranks(Bounder *bounder)
+{
+    bound_by_tests(bounder);
+    bound_by_objects(bounder);
+    if (!bounder->count->bounded)
+        bound_by_pairs_of_tests(bounder);
+    if (!bounder->count->bounded)
+        bound_by_overflow(bounder);
+}
+
+static void bound_by_cells(Bounder *bounder)
+{
+    Aliases *aliases = translation_of(bounder->evolution)->aliases;
+    Cell *cell = &bounder->maximiser.cell;
+    for (uint32_t i = 0; i < 2 * bounder->test_count && !id_exists(cell->load); i++) {
+        const Condition *test = &bounder->tests[i / 2];
+        *cell =
+            cell_behind(bounder->values, aliases, bounder->id, i % 2 ? test->right : test->left);
+    }
+    if (id_exists(cell->load))
+        bound_by_ranks(bounder);
+    *cell = NO_CELL;
+}
+
 void bounds_tighten(Evolution *evolution, LoopId loop, LoopCount *count)
 {
     enum { TIGHT_ENOUGH = 4 };
@@ -121,14 +157,16 @@ void bounds_tighten(Evolution *evolution, LoopId loop, LoopCount *count)
     bounder.count = count;
     maximiser_start(&bounder.maximiser, bounder.values, loop);
 
-    if (id_exists(bounder_counter(&bounder, 0)) && bounder.loop->latches.count <= MOST_EDGES) {
+    bool has_phis = id_exists(bounder_counter(&bounder, 0));
+    if ((has_phis || !count->bounded) && bounder.loop->latches.count <= MOST_EDGES) {
         gather_tests(&bounder);
-        bound_by_orbit(&bounder);
-        bound_by_tests(&bounder);
-        bound_by_equality(&bounder);
-        bound_by_objects(&bounder);
+        if (has_phis) {
+            bound_by_orbit(&bounder);
+            bound_by_equality(&bounder);
+            bound_by_ranks(&bounder);
+        }
         if (!count->bounded)
-            bound_by_overflow(&bounder);
+            bound_by_cells(&bounder);
     }
     if (!count->bounded)
         bound_by_state(&bounder);

@@ -76,6 +76,20 @@ void linear_add(Linear *sum, const Linear *other, int64_t factor)
     }
 }
 
+Linear linear_replaced(const Linear *sum, const Values *values, ValueId old, ValueId replacement)
+{
+    Linear result = *sum;
+    for (uint32_t i = 0; i < sum->count; i++) {
+        Summand term = sum->terms[i];
+        if (!id_equal(term.value, old))
+            continue;
+        result.failed |= !id_exists(replacement);
+        linear_add_value(&result, values, old, term.reading, -term.factor);
+        linear_add_value(&result, values, replacement, term.reading, term.factor);
+    }
+    return result;
+}
+
 uint32_t linear_latest(const Linear *sum, const Values *values)
 {
     assert(sum->count > 0);

@@ -37,6 +37,8 @@ void linear_add_value(Linear *sum, const Values *values, ValueId value, Reading 
                       int64_t factor);
 void linear_add_term(Linear *sum, Summand term);
 void linear_add(Linear *sum, const Linear *other, int64_t factor);
+/* The sum with one value in the place of another. If that is needed, NO_VALUE makes it fail. */
+Linear linear_replaced(const Linear *sum, const Values *values, ValueId old, ValueId replacement);
 /* Removes a term, and returns it. */
 Summand linear_take(Linear *sum, uint32_t index);
 

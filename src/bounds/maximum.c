@@ -1,6 +1,7 @@
 #include "bounds/maximum.h"
 
 #include "bounds/definition.h"
+#include "bounds/field.h"
 #include "value/poison.h"
 
 enum {
@@ -22,7 +23,6 @@ typedef struct {
     SignedInt least, most; /* of the term's value */
     SignedInt best, enough;
     TraceMark mark;
-    bool used_flags; /* before this attempt */
 } Elimination;
 
 static SignedInt search(Maximiser *maximiser, const Linear *sum, const Point *point,
@@ -33,6 +33,7 @@ void maximiser_start(Maximiser *maximiser, Values *values, LoopId loop)
     memset(maximiser, 0, offsetof(Maximiser, kept));
     maximiser->values = values;
     maximiser->loop = loop;
+    maximiser->cell = NO_CELL;
 }
 
 /* ---- Points and ranges ---- */
@@ -86,6 +87,7 @@ static Range find_range(Values *values, ValueId value, const Point *point)
         id_exists(point->to)
             ? values_range_on_edge(values, value, value_at(function, point->at)->block, point->to)
             : values_range_at(values, value, point->at);
+    range = field_narrow(values, value, range, point->at, point->extra, point->extra_count);
     for (uint32_t i = 0; i < point->extra_count; i++) {
         Condition condition = point->extra[i];
         if (value_at(function, condition.site)->op != OP_SELECT || !turn_towards(&condition, value))
@@ -157,7 +159,6 @@ static bool is_open(const Elimination *step)
 static void begin_attempt(Elimination *step)
 {
     step->mark = trace_open(step->maximiser->values->trace);
-    step->used_flags = step->maximiser->used_flags;
 }
 
 static void end_attempt(Elimination *step, SignedInt result)
@@ -167,7 +168,6 @@ static void end_attempt(Elimination *step, SignedInt result)
         return;
     }
     trace_discard(step->maximiser->values->trace, step->mark);
-    step->maximiser->used_flags = step->used_flags;
 }
 
 /* The maximum of the sum, given a limit on the term: `scale` times it gives way to `limit`. */
@@ -181,10 +181,9 @@ static SignedInt with_limit(const Elimination *step, const Linear *limit, int64_
     return result == NO_LIMIT || result == -NO_LIMIT ? result : floor_divide(result, scale);
 }
 
-static SignedInt with_value(const Elimination *step, ValueId value, SignedInt offset,
-                            const Point *point)
+static SignedInt with_value(const Elimination *step, ValueId value, const Point *point)
 {
-    Linear limit = {.constant = offset};
+    Linear limit = {0};
     linear_add_value(&limit, step->maximiser->values, value, step->term.reading, 1);
     return with_limit(step, &limit, 1, point);
 }
@@ -197,14 +196,12 @@ static bool cannot_wrap(const Elimination *step, const Congruence *congruence)
     SignedInt modulus = (SignedInt)1 << values_width(maximiser->values, step->term.value);
     int sign = step->term.factor > 0 ? -1 : 1;
     SignedInt room = modulus - 1 + (sign < 0 ? -step->most : step->least);
+    if ((sign < 0 ? -congruence->least : congruence->most) <= room)
+        return because_of(maximiser->values->trace, RULE_BOUND_NO_OVERFLOW, step->term.value, true);
     TraceMark mark = trace_open(maximiser->values->trace);
     if (estimate(maximiser, &congruence->sum, sign, step->point) <= room)
         return true;
     trace_discard(maximiser->values->trace, mark);
-    if ((sign < 0 ? -congruence->least : congruence->most) <= room) {
-        maximiser->used_flags = true;
-        return because_of(maximiser->values->trace, RULE_BOUND_NO_OVERFLOW, step->term.value, true);
-    }
     Linear turned = {0};
     linear_add(&turned, &congruence->sum, sign);
     return search(maximiser, &turned, step->point, room) <= room;
@@ -226,6 +223,16 @@ static bool try_congruence(Elimination *step)
             return true;
     }
     return false;
+}
+
+static bool try_cell(Elimination *step)
+{
+    ValueId same = cell_value_of(&step->maximiser->cell, step->maximiser->values, step->term.value);
+    if (!id_exists(same))
+        return false;
+    begin_attempt(step);
+    end_attempt(step, with_value(step, same, step->point));
+    return true;
 }
 
 static void try_limits(Elimination *step, const Value *value)
@@ -259,7 +266,7 @@ static void try_select(Elimination *step, const Value *select)
         Point point = *step->point;
         point.serial = ++step->maximiser->points;
         add_conditions(&point, &list);
-        SignedInt found = with_value(step, operand(values->function, select, arm), 0, &point);
+        SignedInt found = with_value(step, operand(values->function, select, arm), &point);
         result = MAX_OF(result, found);
     }
     end_attempt(step, result);
@@ -517,7 +524,7 @@ static void eliminate(Elimination *step)
     Maximiser *maximiser = step->maximiser;
     const Function *function = maximiser->values->function;
     const Value *value = value_at(function, step->term.value);
-    bool is_defined = try_congruence(step);
+    bool is_defined = try_congruence(step) || try_cell(step);
     if (!is_defined && has_limits(function, value))
         try_limits(step, value);
     else if (value->op == OP_SELECT && id_equal(operand_value(function, value, 0)->type, TYPE_I(1)))

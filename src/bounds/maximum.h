@@ -8,6 +8,7 @@
 #ifndef IRF_BOUNDS_MAXIMUM_H
 #define IRF_BOUNDS_MAXIMUM_H
 
+#include "bounds/cell.h"
 #include "bounds/linear.h"
 #include "value/condition.h"
 
@@ -31,7 +32,7 @@ typedef struct {
     int steps_left;
     unsigned depth;
     uint32_t points;
-    bool used_flags; /* some answer needs `nuw`, `nsw` or `inbounds` */
+    Cell cell;
     bool saw_quotient;
     uint64_t kept_keys[RANGES_KEPT];
     Range kept[RANGES_KEPT];

@@ -170,9 +170,6 @@ static SignedInt follow(Orbit *orbit, uint32_t next)
         Node *node = &orbit->nodes[n];
         if (!node->input_count)
             node->range = maximiser_range(&bounder->maximiser, &bounder->round_end, node->value);
-        else
-            bounder->maximiser.used_flags |=
-                (value_at(bounder->function, node->value)->flags & (FLAG_NUW | FLAG_NSW)) != 0;
     }
     Range range = range_on_entry(bounder, orbit->nodes[0].value);
     for (unsigned round = 0; round < MOST_ROUNDS; round++) {
@@ -200,7 +197,7 @@ static void try_orbit(Bounder *bounder, ValueId counter, ValueId next)
         return;
     TraceMark mark = bounder_begin(bounder);
     trace_rule(bounder->trace, RULE_BOUND_ORBIT, counter);
-    bounder_offer(bounder, mark, follow(&orbit, node), 0);
+    bounder_offer(bounder, mark, follow(&orbit, node), RESTS_ON_RANGES);
 }
 
 static bool is_one_less(const Function *function, const Value *value, ValueId than)
@@ -246,7 +243,7 @@ static void try_bits(Bounder *bounder, ValueId counter, ValueId next)
     if (id_exists(start))
         possible &= ~values_bits(bounder->values, start).zeros;
     trace_rule(bounder->trace, RULE_BOUND_LOSES_BIT, counter);
-    bounder_offer(bounder, mark, (SignedInt)int_count_ones(possible) - is_next, 0);
+    bounder_offer(bounder, mark, (SignedInt)int_count_ones(possible) - is_next, RESTS_ON_RANGES);
 }
 
 void bound_by_orbit(Bounder *bounder)

@@ -3,7 +3,7 @@
 #include "bounds/definition.h"
 #include "value/poison.h"
 
-enum { MOST_GUESS_STEPS = 16, MOST_HALVINGS = 140 };
+enum { MOST_GUESS_STEPS = 20, MOST_HALVINGS = 140 };
 
 /* The operand that most likely carries a counter through this instruction, or NO_VALUE. */
 static ValueId likely_source(const Bounder *bounder, const Value *value)
@@ -25,31 +25,39 @@ static ValueId likely_source(const Bounder *bounder, const Value *value)
     return NO_VALUE;
 }
 
+/* What is likely to carry a counter into the term. */
+static void add_source(const Bounder *bounder, Linear *sum, Summand term)
+{
+    Congruence congruence;
+    Reading reading = term.reading == READ_UNSIGNED ? READ_UNSIGNED : READ_SIGNED;
+    if (congruence_of(bounder->values, term.value, reading, &congruence)) {
+        linear_add(sum, &congruence.sum, term.factor);
+        return;
+    }
+    ValueId source = cell_value_of(&bounder->maximiser.cell, bounder->values, term.value);
+    if (!id_exists(source))
+        source = likely_source(bounder, value_at(bounder->function, term.value));
+    linear_add_value(sum, bounder->values, source, reading, term.factor);
+}
+
 bool rank_guess(const Bounder *bounder, const Linear *slack, Linear *rank)
 {
-    *rank = *slack;
-    for (unsigned step = 0; step < MOST_GUESS_STEPS && rank->count && !rank->failed; step++) {
-        uint32_t latest = linear_latest(rank, bounder->values);
-        ValueId id = rank->terms[latest].value;
-        rank->constant = 0;
-        if (!bounder_varies(bounder, id) || bounder_is_counter(bounder, id))
-            return bounder_is_counter(bounder, id);
-        Summand term = linear_take(rank, latest);
-        Congruence congruence;
-        if (congruence_of(bounder->values, id,
-                          term.reading == READ_SIGNED ? READ_SIGNED : READ_UNSIGNED, &congruence))
-            linear_add(rank, &congruence.sum, term.factor);
-        else
-            linear_add_value(rank, bounder->values,
-                             likely_source(bounder, value_at(bounder->function, id)), term.reading,
-                             term.factor);
-        /* A sign bit that is clear in a round that goes on need not be so in the last one. */
-        for (uint32_t i = 0; i < rank->count; i++) {
-            if (rank->terms[i].reading == READ_EITHER)
-                rank->terms[i].reading = READ_SIGNED;
+    Linear rest = *slack;
+    *rank = (Linear){0};
+    for (unsigned step = 0; step < MOST_GUESS_STEPS && rest.count && !rest.failed; step++) {
+        Summand term = linear_take(&rest, linear_latest(&rest, bounder->values));
+        bool is_counter = bounder_is_counter(bounder, term.value);
+        if (!is_counter && bounder_varies(bounder, term.value)) {
+            add_source(bounder, &rest, term);
+            continue;
         }
+        if (!is_counter && !rank->count)
+            return false;
+        /* A sign bit that is clear in a round that goes on need not be so in the last one. */
+        term.reading = term.reading == READ_EITHER ? READ_SIGNED : term.reading;
+        linear_add_term(rank, term);
     }
-    return false;
+    return rank->count && !rank->failed && !rest.count && !rest.failed;
 }
 
 /* The most that `factor * next rank - rank` can be. */
@@ -57,10 +65,14 @@ static SignedInt most_change(Bounder *bounder, const Linear *rank, int64_t facto
                              SignedInt useless)
 {
     const Loop *loop = bounder->loop;
+    const Cell *cell = &bounder->maximiser.cell;
+    Linear stored = linear_replaced(rank, bounder->values, cell->load, cell->next);
+    linear_add(&stored, rank, -1); /* what the store to the cell adds */
     SignedInt most = -NO_LIMIT;
     for (uint32_t i = 0; i < loop->latches.count && most < useless; i++) {
         BlockId latch = loop->latches.items[i];
         Linear next = linear_on_edge(bounder->values, rank, latch, loop->header), change = {0};
+        linear_add(&next, &stored, 1);
         linear_add(&change, &next, factor);
         linear_add(&change, rank, -1);
         Point point = loop->latches.count == 1
@@ -107,8 +119,8 @@ static SignedInt rounds_from(Bounder *bounder, SignedInt height, Descent descent
 static TraceMark begin_with(Bounder *bounder, const Slack *slack)
 {
     TraceMark mark = bounder_begin(bounder);
-    if (slack->test)
-        condition_note(bounder->values, slack->test);
+    for (unsigned i = 0; i < COUNT_OF(slack->tests) && slack->tests[i]; i++)
+        condition_note(bounder->values, slack->tests[i]);
     trace_rule(bounder->trace, slack->rule, slack->site);
     return mark;
 }
@@ -151,7 +163,7 @@ bool rank_try(Bounder *bounder, const Slack *slack, const Linear *rank)
         start = MIN_OF(start, most);
     }
     bounder_offer(bounder, mark, rounds_from(bounder, start, descent, counter_of(bounder, rank)),
-                  slack->rests_on);
+                  slack->rests_on | RESTS_ON_RANGES);
     return true;
 }
 
@@ -205,7 +217,7 @@ static bool starts_above_floor(Bounder *bounder, const Linear *height)
 bool rank_try_ahead(Bounder *bounder, const Slack *slack)
 {
     Linear height;
-    if (!guess_ahead(bounder, &slack->sum, &height))
+    if (id_exists(bounder->maximiser.cell.load) || !guess_ahead(bounder, &slack->sum, &height))
         return false;
     TraceMark mark = begin_with(bounder, slack);
     const Loop *loop = bounder->loop;
@@ -221,6 +233,6 @@ bool rank_try_ahead(Bounder *bounder, const Slack *slack)
                           ? bounder_on_entry(bounder, &height, -NO_LIMIT)
                           : maximum_of(&bounder->maximiser, &next, slack->point, -NO_LIMIT);
     SignedInt rounds = rounds_from(bounder, start, descent, counter_of(bounder, &height));
-    bounder_offer(bounder, mark, rounds - counts_first, slack->rests_on);
+    bounder_offer(bounder, mark, rounds - counts_first, slack->rests_on | RESTS_ON_RANGES);
     return true;
 }

@@ -14,7 +14,7 @@ typedef struct {
     const Point *point;     /* where, in each such round, that is so */
     Rule rule;              /* why, about `site` */
     ValueId site;
-    const Condition *test; /* or null */
+    const Condition *tests[2]; /* from which it comes; or null */
     unsigned rests_on;
 } Slack;
 

@@ -28,32 +28,66 @@ static bool is_zero(const Function *function, ValueId value)
            (value_as_int(function, value, &bits) && bits == 0);
 }
 
-static void try_test(Bounder *bounder, const Condition *test, Predicate predicate)
+/* The order that the test shows between its sides, or 0. To differ from zero is to be above it. */
+static Predicate order_of(const Bounder *bounder, const Condition *test)
 {
-    Slack slack = {.sum.constant = predicate & IF_EQUAL ? 0 : -1,
-                   .rule = RULE_BOUND_TEST_CONFINES,
-                   .site = test->site,
-                   .test = test};
+    if (!predicate_is_equality(test->predicate))
+        return test->predicate;
+    bool is_useful = test->predicate == ICMP_NE && is_zero(bounder->function, test->right) &&
+                     !id_exists(bounder->count->exact);
+    return is_useful ? ICMP_UGT : 0;
+}
+
+static void add_test(const Bounder *bounder, Slack *slack, const Condition *test)
+{
+    Predicate predicate = order_of(bounder, test);
     int sign = predicate & IF_GREATER ? 1 : -1;
-    linear_add_value(&slack.sum, bounder->values, test->left, reading_of(predicate), sign);
-    linear_add_value(&slack.sum, bounder->values, test->right, reading_of(predicate), -sign);
-    Point point = point_of_test(bounder, test);
-    slack.point = &point;
+    linear_add_constant(&slack->sum, predicate & IF_EQUAL ? 0 : -1);
+    linear_add_value(&slack->sum, bounder->values, test->left, reading_of(predicate), sign);
+    linear_add_value(&slack->sum, bounder->values, test->right, reading_of(predicate), -sign);
+    slack->tests[slack->tests[0] != NULL] = test;
+    slack->rule = RULE_BOUND_TEST_CONFINES;
+    slack->site = test->site;
+}
+
+static void try_slack(Bounder *bounder, const Slack *slack)
+{
     Linear rank;
-    if (!rank_guess(bounder, &slack.sum, &rank) || !rank_try(bounder, &slack, &rank) ||
+    if (!rank_guess(bounder, &slack->sum, &rank) || !rank_try(bounder, slack, &rank) ||
         bounder->maximiser.saw_quotient)
-        rank_try_ahead(bounder, &slack);
+        rank_try_ahead(bounder, slack);
 }
 
 void bound_by_tests(Bounder *bounder)
 {
     for (uint32_t i = 0; i < bounder->test_count; i++) {
+        if (!order_of(bounder, &bounder->tests[i]))
+            continue;
+        Point point = point_of_test(bounder, &bounder->tests[i]);
+        Slack slack = {.point = &point};
+        add_test(bounder, &slack, &bounder->tests[i]);
+        try_slack(bounder, &slack);
+    }
+}
+
+/* In a merge, each round moves one of two counters. */
+void bound_by_pairs_of_tests(Bounder *bounder)
+{
+    enum { MOST_PAIRED = 3 };
+    const Condition *ordered[MOST_PAIRED];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < bounder->test_count && count < MOST_PAIRED; i++) {
         const Condition *test = &bounder->tests[i];
-        if (!predicate_is_equality(test->predicate))
-            try_test(bounder, test, test->predicate);
-        else if (test->predicate == ICMP_NE && is_zero(bounder->function, test->right) &&
-                 !id_exists(bounder->count->exact))
-            try_test(bounder, test, ICMP_UGT);
+        if (predicate_is_equality(test->predicate) ||
+            point_of_test(bounder, test).serial != bounder->round_end.serial)
+            continue;
+        for (uint32_t j = 0; j < count; j++) {
+            Slack slack = {.point = &bounder->round_end};
+            add_test(bounder, &slack, ordered[j]);
+            add_test(bounder, &slack, test);
+            try_slack(bounder, &slack);
+        }
+        ordered[count++] = test;
     }
 }
 
@@ -113,11 +147,11 @@ static bool is_untried(const Bounder *bounder, Tried *tried, const Linear *rank,
 }
 
 /* An access through a pointer that is based on an object lies within that object, or is undefined.
- * So the address is no lower than the object's, and leaves room for the access before its end. */
-static void try_object(Bounder *bounder, const Value *access, Tried *tried)
+ * So the address is no lower than the object's, and leaves room for `bytes` before its end. */
+static void try_object(Bounder *bounder, ValueId address, uint64_t bytes, ValueId site,
+                       Tried *tried)
 {
-    const Function *function = bounder->function;
-    ValueId address = access_address(function, access), object = object_of(function, address);
+    ValueId object = object_of(bounder->function, address);
     uint64_t size;
     if (!id_exists(object) || bounder_varies(bounder, object) ||
         !object_size(bounder->values->effects, object, &size))
@@ -126,16 +160,11 @@ static void try_object(Bounder *bounder, const Value *access, Tried *tried)
     linear_add_value(&sides[1], bounder->values, address, READ_UNSIGNED, 1);
     linear_add_value(&sides[1], bounder->values, object, READ_UNSIGNED, -1);
     linear_add(&sides[0], &sides[1], -1);
-    linear_add_constant(&sides[0],
-                        (SignedInt)size -
-                            function_type_at(function, access_type(function, access))->size);
+    linear_add_constant(&sides[0], (SignedInt)size - bytes);
     for (unsigned side = 0; side < 2; side++) {
-        Slack slack = {sides[side],
-                       &sides[!side],
-                       &bounder->round_end,
-                       RULE_BOUND_OBJECT_CONFINES,
-                       value_id(function, access),
-                       .rests_on = RESTS_ON_UB};
+        Slack slack = {
+            sides[side], &sides[!side],          &bounder->round_end, RULE_BOUND_OBJECT_CONFINES,
+            site,        .rests_on = RESTS_ON_UB};
         Linear rank;
         if (!rank_guess(bounder, &slack.sum, &rank) || !is_untried(bounder, tried, &rank, object) ||
             rank_try(bounder, &slack, &rank))
@@ -143,13 +172,33 @@ static void try_object(Bounder *bounder, const Value *access, Tried *tried)
     }
 }
 
+/* With an offset that is not zero, `inbounds` gives poison outside the object, and what is tested
+ * is not poison. */
+static void try_tested_address(Bounder *bounder, ValueId side, Tried *tried)
+{
+    const Value *gep = bounder_varies(bounder, side) ? value_at(bounder->function, side) : NULL;
+    if (gep && gep->op == OP_GEP && (gep->flags & FLAG_INBOUNDS) &&
+        (gep->flags & FLAG_CONSTANT_OFFSET) && gep->gep.offset != 0 &&
+        flow_precedes(bounder->function, bounder->values->flow, side, bounder->round_end.at))
+        try_object(bounder, side, 0, side, tried);
+}
+
 void bound_by_objects(Bounder *bounder)
 {
+    const Function *function = bounder->function;
     Accesses accesses;
     Tried tried = {0};
     find_accesses(bounder, &accesses);
-    for (uint32_t i = 0; i < accesses.count; i++)
-        try_object(bounder, accesses.items[i], &tried);
+    for (uint32_t i = 0; i < accesses.count; i++) {
+        const Value *access = accesses.items[i];
+        try_object(bounder, access_address(function, access),
+                   function_type_at(function, access_type(function, access))->size,
+                   value_id(function, access), &tried);
+    }
+    for (uint32_t i = 0; i < bounder->test_count; i++) {
+        try_tested_address(bounder, bounder->tests[i].left, &tried);
+        try_tested_address(bounder, bounder->tests[i].right, &tried);
+    }
 }
 
 /* A value that is not poison lies within its type. */

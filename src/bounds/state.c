@@ -1,10 +1,12 @@
-/* A bound for a loop that must end, from the number of states that decide when it does.
+/* What a loop's branches are computed from: the flags that they trust, and a bound for a loop that
+ * must end, from the number of states that decide when it does.
  *
  * Suppose that the way a round goes is a function of some of the header's phis alone. If those took
  * the same values twice, the loop would repeat itself for ever. So with `w` bits among them, at
  * most 2^w rounds start. Poison and undef add no states: no branch may depend on them, so the run
  * takes the path of one in which they are all zero. */
 #include "bounds/bounder.h"
+#include "effects/object.h"
 #include "scev/translate.h"
 
 enum { MOST_VALUES = 96, MOST_BLOCKS = 48, MOST_BITS = 112 };
@@ -16,6 +18,13 @@ typedef struct {
     bool is_full, has_every_branch;
     unsigned bits;
 } Slice;
+
+static void start_slice(Slice *slice, Bounder *bounder)
+{
+    slice->bounder = bounder;
+    slice->count = slice->bits = 0;
+    slice->is_full = slice->has_every_branch = false;
+}
 
 static void add_value(Slice *slice, ValueId value)
 {
@@ -120,9 +129,7 @@ void bound_by_state(Bounder *bounder)
         (context_loop_effects(context, bounder->id) & (MAY_STOP | MAY_UNWIND)))
         return;
     Slice slice;
-    slice.bounder = bounder;
-    slice.count = slice.bits = 0;
-    slice.is_full = slice.has_every_branch = false;
+    start_slice(&slice, bounder);
     TraceMark mark = bounder_begin(bounder);
     if (!add_exits(&slice) || !close_slice(&slice)) {
         bounder_abandon(bounder, mark);
@@ -133,4 +140,30 @@ void bound_by_state(Bounder *bounder)
     trace_rule(bounder->trace, RULE_BOUND_FEW_STATES, NO_VALUE);
     bounder_offer(bounder, mark, (SignedInt)int_mask(slice.bits),
                   RESTS_ON_PROGRESS | (reads ? RESTS_ON_UB : 0));
+}
+
+/* The range of a load from a constant table takes it that the load is in bounds. */
+static bool is_trusting(const Bounder *bounder, const Value *value)
+{
+    if (value->op != OP_LOAD)
+        return value->flags & FLAGS_MAKING_POISON;
+    ValueId object = object_of(bounder->function, operand(bounder->function, value, 0));
+    return id_exists(object) && value_at(bounder->function, object)->op == OP_GLOBAL &&
+           global_at(bounder->function->module, value_at(bounder->function, object)->global)->bytes;
+}
+
+unsigned bounder_trust(Bounder *bounder)
+{
+    Slice slice;
+    start_slice(&slice, bounder);
+    bool trusts = !add_every_branch(&slice);
+    for (uint32_t i = 0; i < bounder->test_count; i++)
+        trusts |= value_at(bounder->function, bounder->tests[i].site)->op == OP_CALL;
+    for (uint32_t i = 0; i < slice.count && !trusts; i++) {
+        const Value *value = value_at(bounder->function, slice.items[i]);
+        trusts = is_trusting(bounder, value) || value->operand_count > MOST_VALUES;
+        for (uint32_t o = 0; !trusts && value->op != OP_LOAD && o < value->operand_count; o++)
+            add_value(&slice, operand(bounder->function, value, o));
+    }
+    return trusts || slice.is_full ? RESTS_ON_UB : 0;
 }

@@ -167,6 +167,16 @@ static Span span_of(const Function *function, const Value *access)
     return span;
 }
 
+bool accesses_coincide(const Function *function, const Value *a, const Value *b)
+{
+    if (!access_is_plain(function, a) || !access_is_plain(function, b) ||
+        !id_equal(access_type(function, a), access_type(function, b)))
+        return false;
+    Span first = span_of(function, a), second = span_of(function, b);
+    return id_exists(first.base) && id_equal(first.base, second.base) &&
+           first.first == second.first;
+}
+
 /* The common base must be the same on every round. */
 static bool is_other_bytes(const Aliases *aliases, const Read *read, const Value *store,
                            LoopId loop)
@@ -239,12 +249,16 @@ static bool is_never_written(const Aliases *aliases, const Read *read)
     return attrs_have(set, NOALIAS) && attrs_have(set, READONLY) && !attrs_have(set, BYVAL);
 }
 
-static ValueId first_change(Aliases *aliases, Read *read, ValueId load, LoopId loop)
+static Read read_of(const Aliases *aliases, ValueId load)
 {
     const Value *value = value_at(aliases->function, load);
-    *read = (Read){value, object_of(aliases->function, operand(aliases->function, value, 0)), 0};
-    if ((value->flags & FLAG_VOLATILE) || value->access.ordering != NOT_ATOMIC)
-        return load;
+    return (Read){value, object_of(aliases->function, operand(aliases->function, value, 0)), 0};
+}
+
+static ValueId first_change(Aliases *aliases, Read *read, LoopId loop, ValueId except)
+{
+    if ((read->load->flags & FLAG_VOLATILE) || read->load->access.ordering != NOT_ATOMIC)
+        return value_id(aliases->function, read->load);
     if (is_never_written(aliases, read))
         return NO_VALUE;
     if (!aliases->first_write)
@@ -252,28 +266,75 @@ static ValueId first_change(Aliases *aliases, Read *read, ValueId load, LoopId l
     BlockList blocks = loop_at(&aliases->flow->loops, loop)->blocks;
     uint32_t first = aliases->first_write[blocks.items[0].index];
     for (uint32_t w = first; w < aliases->write_end[blocks.items[blocks.count - 1].index]; w++) {
-        if (w - first == MOST_WRITES || !misses(aliases, read, aliases->writes.items[w], loop))
-            return aliases->writes.items[w];
+        ValueId write = aliases->writes.items[w];
+        if (w - first >= MOST_WRITES ||
+            (!id_equal(write, except) && !misses(aliases, read, write, loop)))
+            return write;
     }
     return NO_VALUE;
 }
 
+static void note_reasons(const Aliases *aliases, const Read *read, Rule rule)
+{
+    ValueId load = value_id(aliases->function, read->load);
+    trace_rule(aliases->trace, rule, load);
+    for (unsigned reason = 0; aliases->trace && reason < REASONS; reason++) {
+        if (read->reasons >> reason & 1)
+            trace_rule(aliases->trace, reason_rules[reason], load);
+    }
+}
+
 ValueId aliases_first_change(Aliases *aliases, ValueId load, LoopId loop)
 {
-    Read read;
-    return first_change(aliases, &read, load, loop);
+    Read read = read_of(aliases, load);
+    return first_change(aliases, &read, loop, NO_VALUE);
 }
 
 bool aliases_load_is_fixed(Aliases *aliases, ValueId load, LoopId loop)
 {
-    Read read;
-    if (id_exists(first_change(aliases, &read, load, loop)))
+    Read read = read_of(aliases, load);
+    if (id_exists(first_change(aliases, &read, loop, NO_VALUE)))
         return false;
     bool is_constant = aliases->trace && is_never_written(aliases, &read);
-    trace_rule(aliases->trace, is_constant ? RULE_READS_CONSTANT : RULE_LOOP_LEAVES_MEMORY, load);
-    for (unsigned reason = 0; aliases->trace && reason < REASONS; reason++) {
-        if (read.reasons >> reason & 1)
-            trace_rule(aliases->trace, reason_rules[reason], load);
-    }
+    note_reasons(aliases, &read, is_constant ? RULE_READS_CONSTANT : RULE_LOOP_LEAVES_MEMORY);
     return true;
+}
+
+ValueId aliases_only_store(Aliases *aliases, ValueId load, LoopId loop)
+{
+    const Function *function = aliases->function;
+    ValueId base = span_of(function, value_at(function, load)).base;
+    if (!id_exists(base) ||
+        loop_contains(&aliases->flow->loops, loop, value_at(function, base)->block))
+        return NO_VALUE;
+    Read read = read_of(aliases, load);
+    ValueId store = first_change(aliases, &read, loop, NO_VALUE);
+    if (!id_exists(store) || !accesses_coincide(function, read.load, value_at(function, store)) ||
+        id_exists(first_change(aliases, &read, loop, store)))
+        return NO_VALUE;
+    note_reasons(aliases, &read, RULE_LOOP_HAS_ONE_STORE);
+    return store;
+}
+
+ValueId aliases_value_on_entry(Aliases *aliases, ValueId load, LoopId loop)
+{
+    enum { MOST_STEPS = 64 };
+    const Function *function = aliases->function;
+    Read read = read_of(aliases, load);
+    uint32_t steps = 0;
+    for (BlockId block = loop_at(&aliases->flow->loops, loop)->entering; id_exists(block);) {
+        for (ValueId at = {block_at(function, block)->end};
+             at.index-- > block_at(function, block)->first;) {
+            const Value *value = value_at(function, at);
+            if (value->op == OP_STORE && accesses_coincide(function, read.load, value))
+                return operand(function, value, 0);
+            if (++steps == MOST_STEPS || id_equal(at, span_of(function, read.load).base) ||
+                (effects_may(aliases->effects, at, MAY_WRITE | MAY_SYNC) &&
+                 !misses(aliases, &read, at, loop)))
+                return NO_VALUE;
+        }
+        BlockList sources = cfg_predecessors(&aliases->flow->cfg, block);
+        block = sources.count == 1 ? sources.items[0] : NO_BLOCK;
+    }
+    return NO_VALUE;
 }

@@ -19,4 +19,16 @@ bool aliases_load_is_fixed(Aliases *aliases, ValueId load, LoopId loop);
  * atomic, or NO_VALUE. Leaves no note. */
 ValueId aliases_first_change(Aliases *aliases, ValueId load, LoopId loop);
 
+/* The store that alone in the loop changes what the load reads, and writes just that: the same
+ * type, at an address that is the same on every round. NO_VALUE if there is none such. If there is,
+ * notes why in the trace. */
+ValueId aliases_only_store(Aliases *aliases, ValueId load, LoopId loop);
+
+/* The value that such a load would read as the loop is entered, if a store shortly before shows it;
+ * otherwise NO_VALUE. */
+ValueId aliases_value_on_entry(Aliases *aliases, ValueId load, LoopId loop);
+
+/* Are these plain loads or stores of one type, at one offset from one pointer? */
+bool accesses_coincide(const Function *function, const Value *a, const Value *b);
+
 #endif

@@ -1,6 +1,6 @@
 #include "effects/object.h"
 
-enum { MOST_OFFSETS = 12, MOST_SOURCES = 16 };
+enum { MOST_OFFSETS = 12, MOST_SOURCES = 16, MOST_OPERANDS = 64 };
 
 static ValueId without_offsets(const Function *function, ValueId pointer)
 {
@@ -46,7 +46,7 @@ ValueId object_of(const Function *function, ValueId pointer)
             continue;
         }
         for (uint32_t i = value->op == OP_SELECT; i < value->operand_count; i++) {
-            if (i > MOST_SOURCES || !add_source(function, &sources, operand(function, value, i)))
+            if (i > MOST_OPERANDS || !add_source(function, &sources, operand(function, value, i)))
                 return NO_VALUE;
         }
     }

@@ -223,6 +223,16 @@ static inline TypeId access_type(const Function *function, const Value *access)
     return operand_value(function, access, access->op != OP_STORE)->type;
 }
 
+/* Is it a load or store that only moves a value? Metadata such as `!range` can turn the value read
+ * into poison; with `!noundef` that is UB. */
+static inline bool access_is_plain(const Function *function, const Value *access)
+{
+    if ((access->op != OP_LOAD && access->op != OP_STORE) || (access->flags & FLAG_VOLATILE) ||
+        access->access.ordering != NOT_ATOMIC)
+        return false;
+    return !access->access.promises || attrs_have(load_promises(function, access), NOUNDEF);
+}
+
 static inline const Block *block_at(const Function *function, BlockId id)
 {
     assert(id.index < function->block_count);

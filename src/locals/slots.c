@@ -63,14 +63,6 @@ static Part *part_at(Slots *found, Place place, TypeId type, uint64_t size)
     return &vec_last(&found->parts);
 }
 
-/* Metadata such as `!range` can turn the value read into poison; with `!noundef` that is UB. */
-static bool is_plain(const Function *function, const Value *access)
-{
-    if ((access->flags & FLAG_VOLATILE) || access->access.ordering != NOT_ATOMIC)
-        return false;
-    return !access->access.promises || attrs_have(load_promises(function, access), NOUNDEF);
-}
-
 static bool visit_access(Slots *found, const Value *access, Place place)
 {
     const Function *function = found->function;
@@ -79,7 +71,7 @@ static bool visit_access(Slots *found, const Value *access, Place place)
     Part *part = layout->has_size ? part_at(found, place, type, layout->size) : NULL;
     if (!part)
         return false;
-    part->stays |= !is_plain(function, access);
+    part->stays |= !access_is_plain(function, access);
     if (access->op == OP_STORE) {
         note_write(found, &part->stores, access->block);
     } else if (!is_written_in(found, &part->stores, access->block)) {
