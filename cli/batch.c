@@ -30,7 +30,7 @@ typedef struct {
     pthread_cond_t has_room;
     Result *slots; /* file number i has slot i modulo `slot_count` */
     size_t slot_count, written;
-    Output *output;
+    IrfSink sink;
     Times *times;
     Status status;
 } Batch;
@@ -66,16 +66,11 @@ static char *take_file(Batch *batch, size_t *number)
     return path;
 }
 
-static bool append(void *stream, const char *bytes, size_t length)
-{
-    return fwrite(bytes, 1, length, stream) == length;
-}
-
 static Result run_file(const Batch *batch, char *path)
 {
     Result result = {.path = path};
     FILE *stream = allocated_or_die(open_memstream(&result.text, &result.length));
-    IrfSink sink = {append, stream};
+    IrfSink sink = stream_sink(stream);
     result.task = task_run(batch->invocation, path, batch->threads_per_file, sink);
     irf_module_delete(result.task.module);
     if (result.task.error.status != IRF_OK) {
@@ -96,7 +91,7 @@ static void hand_in(Batch *batch, size_t number, const Result *result)
         pthread_cond_wait(&batch->has_room, &batch->output_lock);
     batch->slots[number % batch->slot_count] = *result;
     for (Result *next; (next = &batch->slots[batch->written % batch->slot_count])->path;) {
-        output_write(batch->output, next->text, next->length);
+        batch->sink.write(batch->sink.context, next->text, next->length);
         Status status = task_conclude(&next->task, batch->invocation, batch->times);
         batch->status = status > batch->status ? status : batch->status;
         free(next->text);
@@ -128,7 +123,7 @@ static unsigned thread_count(const Invocation *invocation)
     return count < MOST_THREADS ? count : MOST_THREADS;
 }
 
-Status batch_run(const Invocation *invocation, Output *output, Times *times)
+static Status run_files(const Invocation *invocation, IrfSink sink, Times *times)
 {
     unsigned threads = thread_count(invocation), hands = threads;
     if (!invocation->list && invocation->file_count < threads)
@@ -142,7 +137,7 @@ Status batch_run(const Invocation *invocation, Output *output, Times *times)
         .has_room = PTHREAD_COND_INITIALIZER,
         .slots = allocated_or_die(calloc(hands, SLOTS_PER_THREAD * sizeof(Result))),
         .slot_count = hands * SLOTS_PER_THREAD,
-        .output = output,
+        .sink = sink,
         .times = times,
     };
     /* A thread that cannot start leaves its share to the rest. */
@@ -154,5 +149,38 @@ Status batch_run(const Invocation *invocation, Output *output, Times *times)
     while (started)
         pthread_join(others[--started], NULL);
     free(batch.slots);
+    if (batch.list)
+        fclose(batch.list);
     return batch.status;
+}
+
+static bool add_results(void *stream, const char *bytes, size_t length)
+{
+    if (length && ftell(stream) > 0)
+        fputc(',', stream);
+    if (fwrite(bytes, 1, length, stream) != length)
+        die("irfacts", "out of memory");
+    return true;
+}
+
+/* Code scanning takes one log, so the findings of all the files are held to the end. */
+static Status run_files_into_log(Invocation invocation, IrfSink sink, Times *times)
+{
+    char *results = NULL;
+    size_t length = 0;
+    FILE *stream = allocated_or_die(open_memstream(&results, &length));
+    invocation.request.format = IRF_SARIF_RESULTS;
+    Status status = run_files(&invocation, (IrfSink){add_results, stream}, times);
+    fclose(stream);
+    if (!results || !irf_sarif_write(results, length, sink))
+        die("irfacts", "out of memory");
+    free(results);
+    return status;
+}
+
+Status batch_run(const Invocation *invocation, IrfSink sink, Times *times)
+{
+    if (invocation->request.format == IRF_SARIF)
+        return run_files_into_log(*invocation, sink, times);
+    return run_files(invocation, sink, times);
 }

@@ -7,6 +7,6 @@
 #include "output.h"
 #include "task.h"
 
-Status batch_run(const Invocation *invocation, Output *output, Times *times);
+Status batch_run(const Invocation *invocation, IrfSink sink, Times *times);
 
 #endif

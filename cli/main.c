@@ -4,12 +4,6 @@
 #include "batch.h"
 #include "progress.h"
 
-static bool write_output(void *output, const char *bytes, size_t length)
-{
-    output_write(output, bytes, length);
-    return true;
-}
-
 int main(int argument_count, char **arguments)
 {
     Invocation invocation = invocation_parse(argument_count, arguments);
@@ -20,10 +14,10 @@ int main(int argument_count, char **arguments)
     Status status;
     bool is_batch = invocation.list || invocation.file_count > 1;
     if (is_batch) {
-        status = batch_run(&invocation, &output, &times);
+        status = batch_run(&invocation, output_sink(&output), &times);
     } else {
         task = task_run(&invocation, invocation.files[0], invocation.options.threads,
-                        (IrfSink){write_output, &output});
+                        output_sink(&output));
         status = task_conclude(&task, &invocation, &times);
     }
     if (is_batch || status != STATUS_ERROR)

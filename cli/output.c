@@ -86,8 +86,9 @@ Output output_open(const char *path)
     return output;
 }
 
-void output_write(Output *output, const char *bytes, size_t length)
+static bool write_output(void *context, const char *bytes, size_t length)
 {
+    const Output *output = context;
     if (output->is_terminal)
         progress_erase();
     while (length) {
@@ -97,6 +98,22 @@ void output_write(Output *output, const char *bytes, size_t length)
         bytes += written < 0 ? 0 : written;
         length -= written < 0 ? 0 : (size_t)written;
     }
+    return true;
+}
+
+IrfSink output_sink(Output *output)
+{
+    return (IrfSink){write_output, output};
+}
+
+static bool write_stream(void *stream, const char *bytes, size_t length)
+{
+    return fwrite(bytes, 1, length, stream) == length;
+}
+
+IrfSink stream_sink(FILE *stream)
+{
+    return (IrfSink){write_stream, stream};
 }
 
 void output_commit(Output *output)

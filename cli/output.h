@@ -4,6 +4,7 @@
 #define IRFACTS_CLI_OUTPUT_H
 
 #include <irfacts.h>
+#include <stdio.h>
 
 typedef struct {
     const char *name;
@@ -14,8 +15,10 @@ typedef struct {
 
 /* Null means standard output. A process has one Output. These calls die if they cannot write. */
 Output output_open(const char *path);
-void output_write(Output *output, const char *bytes, size_t length);
+IrfSink output_sink(Output *output);
 /* Without it, the temporary file is removed when the process ends. */
 void output_commit(Output *output);
+
+IrfSink stream_sink(FILE *stream);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "output.h"
 #include "progress.h"
 
 static bool reads_standard_input(const Task *task)
@@ -33,11 +34,6 @@ Task task_run(const Invocation *invocation, const char *path, unsigned threads, 
     return task;
 }
 
-static bool write_error(void *context, const char *bytes, size_t length)
-{
-    return fwrite(bytes, 1, length, context) == length;
-}
-
 static void print_error(const Task *task, const Invocation *invocation)
 {
     IrfError error = task->error;
@@ -49,7 +45,7 @@ static void print_error(const Task *task, const Invocation *invocation)
         error.column = 1;
     }
     progress_erase();
-    if (!irf_error_write(&error, name, IRF_TEXT, (IrfSink){write_error, stderr}))
+    if (!irf_error_write(&error, name, IRF_TEXT, stream_sink(stderr)))
         fputs("irfacts: error: out of memory\n", stderr);
 }
 

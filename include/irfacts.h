@@ -431,7 +431,14 @@ typedef enum {
     IRF_PRINT,
 } IrfCommand;
 
-typedef enum { IRF_TEXT, IRF_JSON, IRF_DOT, IRF_SARIF, IRF_HTML } IrfFormat;
+typedef enum {
+    IRF_TEXT,
+    IRF_JSON,
+    IRF_DOT,           /* IRF_CFG */
+    IRF_SARIF,         /* IRF_LINT */
+    IRF_HTML,          /* IRF_REPORT */
+    IRF_SARIF_RESULTS, /* IRF_LINT: the results alone, for `irf_sarif_write` */
+} IrfFormat;
 
 /* Zero in a field means the default. A command passes over the fields that are not for it. */
 typedef struct {
@@ -468,6 +475,10 @@ bool irf_module_run(IrfModule *self, const IrfRequest *request, IrfSink sink, Ir
 /* An error about the module `name`: as one line of JSON for IRF_JSON, or else in the form
  * `NAME:LINE:COLUMN: error: ...`. False if the sink refuses it or memory runs out. */
 bool irf_error_write(const IrfError *self, const char *name, IrfFormat format, IrfSink sink);
+
+/* One SARIF log for many modules. `results` holds what IRF_SARIF_RESULTS gave for each, with a
+ * comma between those that are not empty. It fails as `irf_error_write` does. */
+bool irf_sarif_write(const char *results, size_t length, IrfSink sink);
 
 /* The seconds that the module has spent so far in each phase, from 0. The phase's name is returned,
  * or null past the last. */

@@ -265,6 +265,14 @@ static void run_instrument(Run *run)
     write_module(run, instrument_module(run->solution, checks, run->crew));
 }
 
+static void write_sarif_log(Run *run, Findings findings)
+{
+    Buffer results = {.arena = &run->call->arena};
+    Json json = json_new(&results, results.arena);
+    report_sarif_results(&json, &run->program->module, run->file, findings);
+    report_sarif_log(&run->json, buffer_text(&results), IRF_VERSION);
+}
+
 static void run_lint(Run *run)
 {
     need_solution(run, false);
@@ -275,7 +283,9 @@ static void run_lint(Run *run)
     if (is_json(run))
         report_findings_json(&run->json, module, findings);
     else if (run->request->format == IRF_SARIF)
-        report_findings_sarif(&run->json, module, run->file, findings, IRF_VERSION);
+        write_sarif_log(run, findings);
+    else if (run->request->format == IRF_SARIF_RESULTS)
+        report_sarif_results(&run->json, module, run->file, findings);
     else
         report_findings_text(&run->out, module, run->file, findings);
     close_list(run);
@@ -347,7 +357,7 @@ static const struct {
     [IRF_CONTEXT] = {run_context, AS(JSON)},
     [IRF_ASK] = {run_ask, AS(JSON)},
     [IRF_WHY] = {run_why, AS(JSON)},
-    [IRF_LINT] = {run_lint, AS(JSON) | AS(SARIF)},
+    [IRF_LINT] = {run_lint, AS(JSON) | AS(SARIF) | AS(SARIF_RESULTS)},
     [IRF_PRINT] = {run_print, 0},
 };
 
@@ -372,7 +382,7 @@ static void run_command(Call *call)
     unsigned command = run->request->command, format = run->request->format;
     if (command >= COUNT_OF(commands) || !commands[command].run)
         call_refuse(call, "there is no such command");
-    if (format > IRF_HTML || !((commands[command].formats | AS(TEXT)) >> format & 1))
+    if (format > IRF_SARIF_RESULTS || !((commands[command].formats | AS(TEXT)) >> format & 1))
         call_refuse(call, "the command cannot write that format");
     run->call = call;
     run->crew = &call->module->crew;

@@ -1,4 +1,6 @@
 /* The report for people: in the words of the source, wrapped to the terminal. */
+#include <stdlib.h>
+
 #include "explain/words.h"
 #include "ir/name.h"
 #include "report/facts.h"
@@ -104,34 +106,77 @@ static void write_basis(Page *page, Words *words, const LoopFacts *loop)
     }
 }
 
-static void write_loops(Json *json, const Function *function, const void *context, Arena *work,
-                        Arena scratch)
+static void write_loop(Page *page, Words *words, const LoopFacts *loop, Place place)
 {
-    const Request *request = context;
-    const FunctionFacts *facts = solution_facts(request->solution, function->id);
-    if (facts->loop_count == 0)
-        return;
-    Page page = page_new(json->out, request->style, &scratch);
-    Words words = words_of(request->solution, function->id, work);
-    for (LoopId id = {0}; id.index < facts->loop_count; id.index++) {
-        const LoopFacts *loop = &facts->loops[id.index];
-        Place place = place_of_loop(function, words.flow, id, work);
-        if (place.line)
-            put_place(&page.phrase, place);
-        else
-            put_block_name(&page.phrase, function, loop->header);
-        end_phrase(&page, STRONG);
-        put(&page.phrase, "in ");
-        put_function_words_at(&page.phrase, function, place, work);
-        if (id_exists(place.inlined_at)) {
-            put(&page.phrase, ", inlined in ");
-            put_function_words(&page.phrase, function, work);
-        }
-        end_phrase(&page, PLAIN);
-        put_runs_words(&page.phrase, &words, loop);
-        end_line(&page, loop->bounded ? GOOD : BAD);
-        write_basis(&page, &words, loop);
+    const Function *function = words->body.original;
+    if (place.line)
+        put_place(&page->phrase, place);
+    else
+        put_block_name(&page->phrase, function, loop->header);
+    end_phrase(page, STRONG);
+    put(&page->phrase, "in ");
+    put_function_words_at(&page->phrase, function, place, words->arena);
+    if (id_exists(place.inlined_at)) {
+        put(&page->phrase, ", inlined in ");
+        put_function_words(&page->phrase, function, words->arena);
     }
+    end_phrase(page, PLAIN);
+    put_runs_words(&page->phrase, words, loop);
+    end_line(page, loop->bounded ? GOOD : BAD);
+    write_basis(page, words, loop);
+}
+
+/* The lines about one loop. */
+typedef struct {
+    bool in_main_file;
+    Str file;
+    uint32_t line, column;
+    size_t start, end; /* in the draft */
+} Entry;
+
+static int compare_numbers(size_t a, size_t b)
+{
+    return (a > b) - (a < b);
+}
+
+/* By file and line, with headers before the main file. Without places, as in the module. */
+static int compare_entries(const void *left, const void *right)
+{
+    const Entry *a = left, *b = right;
+    size_t common = MIN_OF(a->file.length, b->file.length);
+    int order = compare_numbers(a->in_main_file, b->in_main_file);
+    order = order || !common ? order : memcmp(a->file.bytes, b->file.bytes, common);
+    order = order ? order : compare_numbers(a->file.length, b->file.length);
+    order = order ? order : compare_numbers(a->line, b->line);
+    order = order ? order : compare_numbers(a->column, b->column);
+    return order ? order : compare_numbers(a->start, b->start);
+}
+
+static void write_loops(Page *page, const Solution *solution, Selection selection, size_t count,
+                        Arena work)
+{
+    Arena *arena = page->phrase.arena;
+    Buffer text = {.arena = arena};
+    Page draft = page_new(&text, page->style, arena);
+    Entry *entries = NEW_RAW(arena, Entry, count), *entry = entries;
+    for (FunctionId id = {selection.first}; id.index < selection.end; id.index++) {
+        const FunctionFacts *facts = solution_facts(solution, id);
+        if (facts->loop_count == 0)
+            continue;
+        Arena for_function = work;
+        Words words = words_of(solution, id, &for_function);
+        for (LoopId loop = {0}; loop.index < facts->loop_count; loop.index++, entry++) {
+            Place place = place_of_loop(facts->body.original, words.flow, loop, arena);
+            SourceLine in_main = {selection.module->source_filename, place.line};
+            *entry = (Entry){place.line && place_is_on(place, in_main), place.file, place.line,
+                             place.column, text.length};
+            write_loop(&draft, &words, &facts->loops[loop.index], place);
+            entry->end = text.length;
+        }
+    }
+    qsort(entries, count, sizeof *entries, compare_entries);
+    for (entry = entries; entry < entries + count; entry++)
+        put_str(page->out, (Str){text.bytes + entry->start, entry->end - entry->start});
 }
 
 static void put_attrs(Buffer *out, const AttrSet *set)
@@ -223,19 +268,17 @@ void report_facts_text(Json *json, const Solution *solution, Selection selection
     Request request = {solution, style};
     Tally tally = facts_tally(solution, selection);
     Page page = page_new(json->out, style, json->string.arena);
-    /* Loops come last, so that they are what stays on the screen. */
-    const struct {
-        const char *title;
-        size_t count;
-        FunctionWriter *writer;
-    } sections[] = {{"New attributes", tally.attrs, write_attrs},
-                    {"Loops", tally.loops, write_loops}};
-    for (size_t i = 0; i < COUNT_OF(sections); i++) {
-        if (sections[i].count == 0)
-            continue;
-        put(&page.phrase, sections[i].title);
+    if (tally.attrs) {
+        put(&page.phrase, "New attributes");
         end_line(&page, STRONG);
-        report_each(json, selection, sections[i].writer, &request, crew);
+        report_each(json, selection, write_attrs, &request, crew);
+        put_char(json->out, '\n');
+    }
+    /* Loops come last, so that they are what stays on the screen. */
+    if (tally.loops) {
+        put(&page.phrase, "Loops");
+        end_line(&page, STRONG);
+        write_loops(&page, solution, selection, tally.loops, crew->workers[0].work);
         put_char(json->out, '\n');
     }
     write_summary(&page, tally, file);

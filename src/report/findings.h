@@ -9,8 +9,8 @@
 void report_findings_text(Buffer *out, const Module *module, Str file, Findings findings);
 /* The elements of an array. */
 void report_findings_json(Json *json, const Module *module, Findings findings);
-/* A whole log, on one line. */
-void report_findings_sarif(Json *json, const Module *module, Str file, Findings findings,
-                           const char *version);
+void report_sarif_results(Json *json, const Module *module, Str file, Findings findings);
+/* A whole log, on one line, around the results of any number of modules. */
+void report_sarif_log(Json *json, Str results, const char *version);
 
 #endif

@@ -105,8 +105,13 @@ static void json_tool(Json *json, const char *version)
     json_close_object(json);
 }
 
-void report_findings_sarif(Json *json, const Module *module, Str file, Findings findings,
-                           const char *version)
+void report_sarif_results(Json *json, const Module *module, Str file, Findings findings)
+{
+    for (uint32_t i = 0; i < findings.count; i++)
+        json_result(json, module, file, &findings.items[i]);
+}
+
+void report_sarif_log(Json *json, Str results, const char *version)
 {
     json_open_object(json, NULL);
     json_string(json, "$schema",
@@ -117,8 +122,7 @@ void report_findings_sarif(Json *json, const Module *module, Str file, Findings 
     json_open_object(json, NULL);
     json_tool(json, version);
     json_open_array(json, "results");
-    for (uint32_t i = 0; i < findings.count; i++)
-        json_result(json, module, file, &findings.items[i]);
+    put_str(json->out, results);
     json_close_array(json);
     json_close_object(json);
     json_close_array(json);

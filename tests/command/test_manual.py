@@ -15,9 +15,8 @@ import pytest
 from conftest import PROGRAM, ROOT
 
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.M | re.S)
-PAGES = [
-    page for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")] if "```console" in page.read_text()
-]
+MANUAL = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+PAGES = [page for page in MANUAL if "```console" in page.read_text()]
 
 
 def check_session(session, folder, environment):

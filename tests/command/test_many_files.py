@@ -54,6 +54,15 @@ def test_goes_on_after_a_bad_file(irfacts, files, tmp_path):
     assert [line.partition(":")[0] for line in done.stderr.splitlines()] == names
 
 
+def test_one_sarif_log_for_all(irfacts, files, compile_ir):
+    source = "int f(int *p) { int x = *p; return p ? x : 0; }"
+    a, b = (compile_ir(source, name=f"{name}.c", output=f"{name}.ll") for name in "ab")
+    log = json.loads(irfacts("lint", "--sarif", files[1], a, files[2], b, status=1).stdout)
+    (run,) = log["runs"]
+    places = [result["locations"][0]["physicalLocation"] for result in run["results"]]
+    assert [place["artifactLocation"]["uri"] for place in places] == ["a.c", "b.c"]
+
+
 def test_results_come_while_the_list_is_still_open(files, tmp_path):
     call = [PROGRAM, "report", "--json", "-j2", "--files-from", "-"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

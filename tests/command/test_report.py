@@ -43,6 +43,15 @@ def test_text_speaks_the_source_language(irfacts):
     assert re.search(r"3 functions, 3 loops \(2 bounded, 1 counted exactly\), \d+ new .*\n$", text)
 
 
+def test_text_has_loops_in_source_order(irfacts, compile_ir):
+    source = """
+        static void early(int *p) { for (int i = 0; i < 3; i++) p[i] = 0; }
+        void late(int *p) { for (int i = 0; i < 5; i++) early(p); }
+        """
+    text = irfacts("report", compile_ir(source)).stdout
+    assert re.findall(r"a.c:(\d)  in \w+\(\)  runs (\d)", text) == [("1", "3"), ("2", "5")]
+
+
 def test_text_says_how_to_get_debug_information(irfacts, compile_ir):
     module = compile_ir(SOURCE.read_text(), "-g0")
     assert irfacts("report", module).stdout.endswith("-g to see source lines and names.\n")
