@@ -63,7 +63,8 @@ static void scan_access(ConductScan *scan, const Value *access)
 {
     const Function *function = scan->function;
     Origins origins = scan->origins[access_address(function, access).index];
-    unsigned how = (access->op != OP_STORE ? MEMORY_READ : 0) | (access->op != OP_LOAD ? MEMORY_WRITE : 0);
+    unsigned how =
+        (access->op != OP_STORE ? MEMORY_READ : 0) | (access->op != OP_LOAD ? MEMORY_WRITE : 0);
     if (access->flags & FLAG_VOLATILE) {
         does(scan, MEMORY_AT(MEMORY_INACCESSIBLE, READ_WRITE));
         use(scan, origins, CAPTURE_ADDRESS);
@@ -100,7 +101,8 @@ static void scan_comparison(ConductScan *scan, const Value *comparison)
 /* Unless its handler catches everything, an exception may pass an `invoke` by. */
 static bool may_unwind_past(const Function *function, const Value *invoke)
 {
-    const Value *pad = &function->values[block_at(function, block_successor(function, invoke->block, 1))->first];
+    const Value *pad =
+        &function->values[block_at(function, block_successor(function, invoke->block, 1))->first];
     while (pad->op == OP_PHI)
         pad++;
     if (pad->op != OP_LANDINGPAD)
@@ -126,12 +128,13 @@ static Origins scan_argument(ConductScan *scan, const Value *call, uint32_t inde
         access = effects_argument_access(effects, call, index);
         touch(scan, origins, access);
     }
-    if (!(origins & (FROM_TRACKED | FROM_UNTRACKED | FROM_UNKNOWN)))
+    if (!(origins & (FROM_TRACKED | FROM_UNKNOWN)))
         return origins;
     unsigned captures = effects_argument_captures(effects, call, index);
     bool frees = access & MEMORY_WRITE && effects_may(effects, scan->at, MAY_FREE) &&
                  !(effects_call_flags(effects, call, (Position)index) & ATTR_BIT(NOFREE));
-    use(scan, origins, (captures & CAPTURE_ELSEWHERE) | access << USE_ACCESS_SHIFT | (frees ? USE_FREE : 0));
+    use(scan, origins,
+        (captures & CAPTURE_ELSEWHERE) | access << USE_ACCESS_SHIFT | (frees ? USE_FREE : 0));
     return captures >> CAPTURE_RESULT_SHIFT & ~captures ? origins : 0;
 }
 
@@ -146,7 +149,7 @@ static Origins origins_of_result(ConductScan *scan, const Value *call, Origins p
     if (!(effects_call_flags(scan->effects, call, AT_RESULT) & ATTR_BIT(NOALIAS)))
         return passed | FROM_UNKNOWN;
     if (scan->next_bit == TRACKED_ARGUMENTS)
-        return passed | FROM_SHARED | FROM_PRIVATE;
+        return passed | FROM_OLD_OBJECT;
     Origins bit = (Origins)1 << scan->next_bit++;
     scan->allocations |= bit;
     return (passed & (FROM_TRACKED | FROM_UNTRACKED)) | bit | FROM_SHARED;
@@ -160,15 +163,16 @@ static Origins scan_call(ConductScan *scan, const Value *call)
     const CallSite *site = call_site(scan->function, call);
     bool ends = callee->flags & (ATTR_BIT(WILLRETURN) | ATTR_BIT(MUSTPROGRESS));
     bool stays_out = callee->never_calls_back || callee->flags & ATTR_BIT(NORECURSE);
-    does(scan, (callee->memory & ~ARGUMENT_MEMORY) | (callee->is_quiet && ends ? 0 : DOES_PROGRESS) |
-                   (callee->never_calls_back ? 0 : DOES_CALL_BACK) | (stays_out ? 0 : DOES_RECURSE));
+    does(scan,
+         (callee->memory & ~ARGUMENT_MEMORY) | (callee->is_quiet && ends ? 0 : DOES_PROGRESS) |
+             (callee->never_calls_back ? 0 : DOES_CALL_BACK) | (stays_out ? 0 : DOES_RECURSE));
     unsigned elsewhere = callee->memory >> 2 * MEMORY_OTHER & READ_WRITE;
     bool frees = elsewhere & MEMORY_WRITE && effects_may(scan->effects, scan->at, MAY_FREE);
     use(scan, FROM_UNKNOWN, elsewhere << USE_ACCESS_SHIFT | (frees ? USE_FREE : 0));
 
     Origins passed = 0;
     for (uint32_t i = 0; i < site->argument_count; i++)
-        if (origins_of(scan, call, i))
+        if (origins_of(scan, call, i) & ~FROM_PRIVATE)
             passed |= scan_argument(scan, call, i);
     if (site->intrinsic != INTRINSIC_ASSUME)
         escape_operands(scan, call, site->argument_count, call->operand_count - 1);
@@ -276,7 +280,7 @@ static Origins origins_of_constant(ConductScan *scan, const Value *constant)
         return null_is_valid(function, constant->type) ? FROM_UNKNOWN : 0;
     case OP_GLOBAL: {
         const Global *global = global_at(function->module, constant->global);
-        return global->is_constant ? FROM_PRIVATE : FROM_PRIVATE | FROM_SHARED;
+        return global->is_constant ? FROM_PRIVATE : FROM_OLD_OBJECT;
     }
     default:
         return scan_value(scan, constant);
@@ -294,7 +298,8 @@ static void scan_leaves(ConductScan *scan)
             continue;
         if (type_is_pointer(types, type) && i < TRACKED_ARGUMENTS)
             scan->origins[i] = (Origins)1 << i;
-        else if (type_at(types, type)->kind != TYPE_VECTOR || type_is_pointer(types, type_scalar(types, type)))
+        else if (type_at(types, type)->kind != TYPE_VECTOR ||
+                 type_is_pointer(types, type_scalar(types, type)))
             scan->origins[i] = FROM_UNTRACKED | FROM_UNKNOWN;
         scan->arguments |= scan->origins[i] & ~FROM_UNKNOWN;
         if (attrs_at(function->attrs, (Position)i)->flags & ATTRS_OF_COPIES & ~ATTR_BIT(BYVAL)) {
@@ -312,8 +317,8 @@ static void scan_body(ConductScan *scan, const Cfg *cfg)
 {
     const Function *function = scan->function;
     bool returns_pointer = type_is_pointer(function->module->types, result_type(function));
-    scan->next_bit = returns_pointer ? MIN_OF(function->argument_count, TRACKED_ARGUMENTS)
-                                     : TRACKED_ARGUMENTS;
+    scan->next_bit =
+        returns_pointer ? MIN_OF(function->argument_count, TRACKED_ARGUMENTS) : TRACKED_ARGUMENTS;
     for (uint32_t rank = 0; rank < cfg->reachable_count; rank++) {
         BlockId block = cfg->order[rank];
         uint32_t end = scan->live->ends[block.index];
@@ -356,14 +361,17 @@ static void follow_escapes(ConductScan *scan)
     if (scan->arguments & FROM_UNTRACKED || function_type_at(function, function->signature)->vararg)
         reached = later;
     scan->at = NO_VALUE;
-    for (uint32_t bit = 0; bit < MAX_OF(function->argument_count, scan->next_bit) && bit < TRACKED_ARGUMENTS; bit++) {
+    for (Origins rest = (scan->arguments | scan->allocations) & FROM_TRACKED; rest;
+         rest &= rest - 1) {
+        uint32_t bit = (uint32_t)__builtin_ctzll(rest);
         unsigned escaped = scan->uses[bit] & CAPTURE_PROVENANCE;
         if (!escaped)
             continue;
         if ((scan->allocations & scan->returned) >> bit & 1)
             does(scan, DOES_RETURN_ALIAS);
         unsigned how = escaped == CAPTURE_READ_PROVENANCE ? later & USE_READ : later;
-        use(scan, (Origins)1 << bit, how | (scan->uses[bit] & CAPTURE_ELSEWHERE) << CAPTURE_RESULT_SHIFT);
+        use(scan, (Origins)1 << bit,
+            how | (scan->uses[bit] & CAPTURE_ELSEWHERE) << CAPTURE_RESULT_SHIFT);
         reached |= scan->arguments >> bit & 1 ? how : 0;
     }
     unsigned shared = scan->does >> 2 * MEMORY_OTHER;
@@ -374,8 +382,14 @@ bool conduct_add(Conduct *conduct, const Live *live, const Flow *flow, const Cal
                  Arena scratch, Trace *trace)
 {
     const Function *function = live->effects->function;
-    ConductScan scan = {function, live->effects, live, graph, NEW(&scratch, Origins, function->value_count),
-                        .arena = &scratch, .trace = trace, .at = NO_VALUE};
+    ConductScan scan = {function,
+                        live->effects,
+                        live,
+                        graph,
+                        NEW(&scratch, Origins, function->value_count),
+                        .arena = &scratch,
+                        .trace = trace,
+                        .at = NO_VALUE};
     if (graph->nodes[function->id.index].is_recursive)
         does(&scan, DOES_RECURSE);
     scan_leaves(&scan);
@@ -409,7 +423,8 @@ Conduct conduct_unknown(void)
 
 /* What the function's own attributes deny of all its parameters, they deny of each. The result can
  * capture whatever escapes by another way. */
-static AttrSet attrs_of_parameter(unsigned uses, const AttrSet *given, const AttrSet *function, bool is_void)
+static AttrSet attrs_of_parameter(unsigned uses, const AttrSet *given, const AttrSet *function,
+                                  bool is_void)
 {
     unsigned access = attrs_access(given) & ~(unsigned)function->memory_denied;
     uses &= access << USE_ACCESS_SHIFT | USE_FREE | captures_possible(function, is_void);
@@ -464,7 +479,8 @@ Summary conduct_summary(const Conduct *conduct, const Function *function, Draft 
             continue;
         const AttrSet *given = attrs_at(stated, (Position)i);
         bool is_copy = given->flags & ATTRS_OF_COPIES;
-        found = attrs_of_parameter(conduct->uses[i], given, is_copy ? &no_attrs : whole, id_equal(result, TYPE(VOID)));
+        found = attrs_of_parameter(conduct->uses[i], given, is_copy ? &no_attrs : whole,
+                                   id_equal(result, TYPE(VOID)));
         *draft_at(draft, (Position)i) = attrs_union(given, &found);
     }
     return (Summary){.attrs = &draft->list,

@@ -13,6 +13,9 @@ typedef uint64_t Origins;
 #define FROM_SHARED ((Origins)1 << 62)    /* a global or an allocation */
 #define FROM_UNKNOWN ((Origins)1 << 63)   /* anything, parameters that have escaped included */
 
+/* Shared, and with a bit that no new block has. */
+#define FROM_OLD_OBJECT (FROM_SHARED | FROM_PRIVATE)
+
 /* The first instruction that may do something. Kept only for the trace. */
 typedef struct {
     ValueId at;

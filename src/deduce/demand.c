@@ -36,14 +36,16 @@ static uint32_t parts_of(const Function *function, Test test, Test parts[2])
     const Value *value = value_at(function, test.condition);
     Int bits = 0;
     if (value->op == (test.outcome ? OP_AND : OP_OR) ||
-        (value->op == OP_SELECT && value_as_int(function, operand(function, value, 1 + test.outcome), &bits) &&
+        (value->op == OP_SELECT &&
+         value_as_int(function, operand(function, value, 1 + test.outcome), &bits) &&
          bits != test.outcome)) {
         uint32_t second = value->op == OP_SELECT && !test.outcome ? 2 : 1;
         parts[0] = (Test){operand(function, value, 0), test.outcome};
         parts[1] = (Test){operand(function, value, second), test.outcome};
         return 2;
     }
-    bool negates = value->op == OP_XOR && value_as_int(function, operand(function, value, 1), &bits) && bits;
+    bool negates =
+        value->op == OP_XOR && value_as_int(function, operand(function, value, 1), &bits) && bits;
     if (!negates && value_intrinsic(function, value) != INTRINSIC_EXPECT)
         return 0;
     parts[0] = (Test){operand(function, value, 0), test.outcome != negates};
@@ -71,19 +73,22 @@ void demands_of_condition(Demands *demands, ValueId condition, bool outcome)
         add_condition(demands, condition, outcome);
 }
 
-static PointerFacts facts_of_bundle(const Function *function, const Value *call, const Bundle *bundle)
+static PointerFacts facts_of_bundle(const Function *function, const Value *call,
+                                    const Bundle *bundle)
 {
     Int number = 0, offset = 0;
     if (bundle->count > 1)
         value_as_int(function, operand(function, call, bundle->first + 1), &number);
-    if (bundle->count > 2 && !value_as_int(function, operand(function, call, bundle->first + 2), &offset))
+    if (bundle->count > 2 &&
+        !value_as_int(function, operand(function, call, bundle->first + 2), &offset))
         return (PointerFacts){0};
     AttrSet set = {0};
     const Value *pointer = operand_value(function, call, bundle->first);
     if (bundle->kind == BUNDLE_NONNULL || bundle->kind == BUNDLE_NOUNDEF)
         set.flags = bundle->kind == BUNDLE_NONNULL ? ATTR_BIT(NONNULL) : ATTR_BIT(NOUNDEF);
     else if (bundle->kind == BUNDLE_ALIGN && int_is_power_of_two(number))
-        set.align_log2 = (uint8_t)MIN_OF(int_trailing_zeros(number | offset, 64), (unsigned)MOST_ALIGN_LOG2);
+        set.align_log2 =
+            (uint8_t)MIN_OF(int_trailing_zeros(number | offset, 64), (unsigned)MOST_ALIGN_LOG2);
     else if (bundle->kind == BUNDLE_DEREFERENCEABLE)
         set.dereferenceable = (uint64_t)number;
     PointerFacts facts = pointer_of_attrs(&set, null_is_valid(function, pointer->type));
@@ -95,7 +100,8 @@ static void add_assumption(Demands *demands, const Value *call)
     const Function *function = demands->effects->function;
     const CallSite *site = call_site(function, call);
     add_condition(demands, operand(function, call, 0), true);
-    for (const Bundle *bundle = site->bundles; bundle != site->bundles + site->bundle_count; bundle++)
+    for (const Bundle *bundle = site->bundles; bundle != site->bundles + site->bundle_count;
+         bundle++)
         if (bundle->count && value_is_pointer(function, operand(function, call, bundle->first)))
             add(demands, operand(function, call, bundle->first),
                 facts_of_bundle(function, call, bundle), RULE_ASSUMED, 0);
@@ -109,7 +115,8 @@ static uint64_t least_length(Demands *demands, const Value *call)
     Int least = 0;
     if (instruction_is_volatile(function, call))
         return 0;
-    if (!value_as_int(function, length, &least) && demands->values && values_width(demands->values, length)) {
+    if (!value_as_int(function, length, &least) && demands->values &&
+        values_width(demands->values, length)) {
         TraceMark mark = trace_open(demands->values->trace);
         Range range = values_range_at(demands->values, length, value_id(function, call));
         trace_discard(demands->values->trace, mark);
@@ -125,14 +132,20 @@ static void add_call(Demands *demands, const Value *call)
     const Function *function = effects->function;
     const CallSite *site = call_site(function, call);
     uint64_t length = intrinsic_moves_memory(site->intrinsic) ? least_length(demands, call) : 0;
-    bool callee_allows_null = effects_of_call(effects, call)->flags & ATTR_BIT(NULL_POINTER_IS_VALID);
+    const CallEffects *callee = effects_of_call(effects, call);
+    bool callee_allows_null = callee->flags & ATTR_BIT(NULL_POINTER_IS_VALID);
     for (uint32_t i = 0; i < site->argument_count; i++) {
         ValueId pointer = operand(function, call, i);
         if (value_is_constant(function, pointer) || !value_is_pointer(function, pointer))
             continue;
-        AttrSet set = effects_call_attrs(effects, call, (Position)i);
-        set.dereferenceable = MAX_OF(set.dereferenceable, length);
-        bool allows_null = callee_allows_null || null_is_valid(function, value_at(function, pointer)->type);
+        const AttrSet *own = attrs_at(site->attrs, (Position)i),
+                      *other = attrs_at(callee->callee, (Position)i);
+        AttrSet set = {own->flags | other->flags,
+                       MAX_OF(length, MAX_OF(own->dereferenceable, other->dereferenceable)),
+                       MAX_OF(own->dereferenceable_or_null, other->dereferenceable_or_null),
+                       .align_log2 = MAX_OF(own->align_log2, other->align_log2)};
+        bool allows_null =
+            callee_allows_null || null_is_valid(function, value_at(function, pointer)->type);
         PointerFacts facts = pointer_of_attrs(&set, allows_null);
         if (facts.defined && !(set.flags & ATTRS_OF_COPIES))
             add(demands, pointer, facts, length ? RULE_COPIED : RULE_PASSED_AS, i);
@@ -149,8 +162,8 @@ static void add_return(Demands *demands, const Value *ret)
 {
     const Function *function = demands->effects->function;
     ValueId pointer = operand(function, ret, 0);
-    PointerFacts facts =
-        pointer_of_attrs(function->attrs->result, null_is_valid(function, value_at(function, pointer)->type));
+    PointerFacts facts = pointer_of_attrs(
+        function->attrs->result, null_is_valid(function, value_at(function, pointer)->type));
     if (facts.defined && value_is_pointer(function, pointer))
         add(demands, pointer, pointer_after_free(facts), RULE_RETURNED_AS, 0);
 }
@@ -169,7 +182,8 @@ void demands_of_instruction(Demands *demands, const Value *instruction)
         add_return(demands, instruction);
 }
 
-const Evidence *evidence_add(const Evidence *earlier, ValueId at, const Demand *demand, Arena *arena)
+const Evidence *evidence_add(const Evidence *earlier, ValueId at, const Demand *demand,
+                             Arena *arena)
 {
     Evidence evidence = {earlier, at, *demand};
     return NEW_COPY(arena, Evidence, &evidence, 1);
@@ -194,7 +208,8 @@ void evidence_note(const Evidence *evidence, Attr attr, bool one_suffices, const
 {
     /* Each piece may be part of a proof of many bytes; the first few show the way. */
     enum { MOST_PIECES = 32 };
-    uint32_t left = one_suffices && (attr == ATTR_NONNULL || attr == ATTR_NOUNDEF) ? 1 : MOST_PIECES;
+    uint32_t left =
+        one_suffices && (attr == ATTR_NONNULL || attr == ATTR_NOUNDEF) ? 1 : MOST_PIECES;
     for (; evidence && left; evidence = evidence->earlier) {
         if (pointer_strength(evidence->demand.facts, attr)) {
             note_piece(evidence, attr, effects, trace);

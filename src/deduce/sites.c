@@ -4,6 +4,7 @@
 
 #include "deduce/anchor.h"
 #include "deduce/draft.h"
+#include "deduce/interest.h"
 #include "deduce/origin.h"
 
 /* Time is cut into epochs at each instruction that may free or synchronise, and at each join of
@@ -41,6 +42,7 @@ typedef struct {
     const Function *function;
     const Effects *effects;
     const SiteInputs *inputs;
+    Interest interest;
     Anchors anchors;
     Demands demands;
     Known *known; /* by value; set for pointers that are their own base */
@@ -50,7 +52,7 @@ typedef struct {
     VEC(Undo) undo;
     VEC(Site) sites;
     uint32_t first_open; /* later sites are arguments of calls that are sure to lead here */
-    VEC(ValueId) joins;
+    uint32_t open_since; /* the length of `undo` when the first of them was added */
     VEC(Inflow) inflows;
     uint32_t *first_inflow; /* by BlockId; null if there is no pointer phi */
     Arena *arena;
@@ -64,7 +66,8 @@ static inline Coverage coverage_now(const Walk *walk, const Known *known)
     return (Coverage){0, pointer_after_free(known->coverage.facts)};
 }
 
-static inline void learn_of(Walk *walk, ValueId pointer, Distance distance, const Demand *demand, ValueId at)
+static inline void learn_of(Walk *walk, ValueId pointer, Distance distance, const Demand *demand,
+                            ValueId at)
 {
     Known *known = &walk->known[pointer.index];
     Coverage coverage = coverage_now(walk, known), before = coverage;
@@ -80,11 +83,14 @@ static inline void learn_of(Walk *walk, ValueId pointer, Distance distance, cons
         known->evidence = evidence_add(known->evidence, at, demand, walk->arena);
 }
 
-static inline void learn(Walk *walk, const Demand *demand, ValueId at)
+static inline bool is_watched(const Walk *walk, ValueId pointer)
+{
+    return walk->interest.of[pointer.index] & INTEREST_WATCHED;
+}
+
+static void learn(Walk *walk, const Demand *demand, ValueId at)
 {
     Anchor anchor = anchor_of(&walk->anchors, demand->pointer);
-    if (walk->known[anchor.base.index].coverage.facts.lasting)
-        return; /* the definition of a slot or a global has said it all */
     learn_of(walk, anchor.base, anchor.from_base, demand, at);
     if (!id_equal(anchor.root, anchor.base))
         learn_of(walk, anchor.root, anchor.from_root, demand, at);
@@ -93,7 +99,8 @@ static inline void learn(Walk *walk, const Demand *demand, ValueId at)
 static void learn_found(Walk *walk, ValueId at)
 {
     for (uint32_t i = 0; i < walk->demands.found.count; i++)
-        learn(walk, &walk->demands.found.items[i], at);
+        if (is_watched(walk, walk->demands.found.items[i].pointer))
+            learn(walk, &walk->demands.found.items[i], at);
 }
 
 static void forget_since(Walk *walk, uint32_t undo_count)
@@ -130,8 +137,10 @@ static void explain_site(const Walk *walk, const Site *site, const Anchor *ancho
         const Evidence *evidence = walk->known[anchor->base.index].evidence;
         evidence_note(evidence, attr, true, walk->effects, walk->trace);
         if (!id_equal(anchor->root, anchor->base))
-            evidence_note(walk->known[anchor->root.index].evidence, attr, true, walk->effects, walk->trace);
-        trace_conclude(walk->trace, mark, topic_of_site(walk->function, site, attr), attr_figures(&set, attr));
+            evidence_note(walk->known[anchor->root.index].evidence, attr, true, walk->effects,
+                          walk->trace);
+        trace_conclude(walk->trace, mark, topic_of_site(walk->function, site, attr),
+                       attr_figures(&set, attr));
     }
 }
 
@@ -146,10 +155,13 @@ static Site *add_site(Walk *walk, ValueId user, uint32_t index, uint32_t target)
     const Function *function = walk->function;
     Anchor anchor = anchor_of(&walk->anchors, operand(function, value_at(function, user), index));
     const Known *root = &walk->known[anchor.root.index];
+    if (walk->first_open == walk->sites.count)
+        walk->open_since = walk->undo.count;
     Site *site = vec_extend(walk->arena, &walk->sites);
-    *site = (Site){user, index, facts_at(walk, &anchor), witness_of(walk, &anchor), root->node, target,
-                   anchor.from_root, .is_unfreed = root->born == walk->epoch};
-    site->is_evident = value_is_constant(function, anchor.root) || value_at(function, anchor.root)->op == OP_ALLOCA;
+    *site = (Site){
+        user,       index,  facts_at(walk, &anchor), witness_of(walk, &anchor),
+        root->node, target, anchor.from_root,        .is_unfreed = root->born == walk->epoch};
+    site->is_evident = pointer_is_evident(function, anchor.root);
     if (walk->trace)
         explain_site(walk, site, &anchor, (PointerFacts){0});
     return site;
@@ -160,6 +172,8 @@ static Site *add_site(Walk *walk, ValueId user, uint32_t index, uint32_t target)
 static void close_sites(Walk *walk)
 {
     const Function *function = walk->function;
+    if (walk->open_since == walk->undo.count) /* nothing has been learnt since */
+        walk->first_open = walk->sites.count;
     for (; walk->first_open < walk->sites.count; walk->first_open++) {
         Site *site = &walk->sites.items[walk->first_open];
         const Value *user = value_at(function, site->user);
@@ -167,7 +181,8 @@ static void close_sites(Walk *walk)
             continue;
         Anchor anchor = anchor_of(&walk->anchors, operand(function, user, site->operand));
         PointerFacts had = site->facts, later = facts_at(walk, &anchor);
-        site->facts = pointer_both(had, (PointerFacts){0, 0, later.align_log2, later.nonnull, later.defined});
+        site->facts =
+            pointer_both(had, (PointerFacts){0, 0, later.align_log2, later.nonnull, later.defined});
         site->witness = witness_of(walk, &anchor);
         if (walk->trace)
             explain_site(walk, site, &anchor, had);
@@ -188,20 +203,20 @@ static inline void define(Walk *walk, Demand origin, uint32_t node)
         known->evidence = evidence_add(NULL, origin.pointer, &origin, walk->arena);
 }
 
-static void define_derived(Walk *walk, ValueId id)
+static inline void define_derived(Walk *walk, ValueId id, const Value *value)
 {
+    uint8_t *interest = walk->interest.of;
+    if (is_watched(walk, operand(walk->function, value, 0)) && value_is_pointer(walk->function, id))
+        interest[id.index] |= INTEREST_WATCHED;
+    if (!interest[id.index])
+        return;
     anchor_define(&walk->anchors, id);
     if (id_equal(walk->anchors.of[id.index].base, id))
         define(walk, (Demand){id}, NO_INDEX);
 }
 
-static uint32_t new_join(Walk *walk, ValueId id)
-{
-    vec_push(walk->arena, &walk->joins, id);
-    return JOIN_NODE | (walk->joins.count - 1);
-}
-
-/* An attribute of the call alone may turn the callee's result into poison, so then it is no link. */
+/* An attribute of the call alone may turn the callee's result into poison, so then it is no link.
+ */
 static void define_result(Walk *walk, ValueId id, const Value *call)
 {
     const Function *function = walk->function;
@@ -213,7 +228,7 @@ static void define_result(Walk *walk, ValueId id, const Value *call)
     define(walk, origin_facts(walk->effects, id),
            is_linked ? node_at(walk->inputs->first_node, site->callee, AT_RESULT) : NO_INDEX);
     ValueId returned = effects_returned_argument(walk->effects, call);
-    if (id_exists(returned) && !may_poison) {
+    if (id_exists(returned) && !may_poison && walk->interest.of[returned.index]) {
         Anchor anchor = anchor_of(&walk->anchors, returned);
         Demand same = {id, facts_at(walk, &anchor), RULE_RETURNS_ARGUMENT};
         same.facts.defined = false; /* an attribute of the parameter may have made it poison */
@@ -225,21 +240,43 @@ static void visit_call(Walk *walk, ValueId id, const Value *call)
 {
     const Function *function = walk->function;
     const CallSite *site = call_site(function, call);
-    if (site->intrinsic && !intrinsic_moves_memory(site->intrinsic) && site->intrinsic != INTRINSIC_ASSUME)
+    if (!call_has_sites(site) && site->intrinsic != INTRINSIC_ASSUME)
         return;
-    demands_of_instruction(&walk->demands, call);
-    learn_found(walk, id);
-    const Function *callee = id_exists(site->callee) ? function_at(function->module, site->callee) : NULL;
-    uint32_t linked = callee && walk->inputs->is_closed[site->callee.index] ? callee->argument_count : 0;
+    unsigned interest = site->intrinsic == INTRINSIC_ASSUME ? INTEREST_WATCHED : 0;
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        interest |= walk->interest.of[operand(function, call, i).index];
+    if (interest & INTEREST_WATCHED) {
+        demands_of_instruction(&walk->demands, call);
+        learn_found(walk, id);
+    }
+    if (!interest)
+        return;
+    const AttrList *declared = id_exists(site->callee)
+                                   ? function_at(function->module, site->callee)->attrs
+                                   : &no_attr_list;
+    uint32_t linked = linked_arguments(walk->inputs, site);
+    unsigned least = walk->inputs->wants_evident ? INTEREST_NEEDED : INTEREST_WATCHED;
     for (uint32_t i = 0; i < site->argument_count; i++) {
-        if (!value_is_pointer(function, operand(function, call, i)) ||
-            effects_call_flags(walk->effects, call, (Position)i) & ATTRS_OF_FIXED_POINTERS) {
+        if (!(walk->interest.of[operand(function, call, i).index] &
+              (i < linked ? INTEREST_NEEDED : least)))
             continue;
-        }
-        Site *argument = add_site(walk, id, i, i < linked ? node_at(walk->inputs->first_node, site->callee, (Position)i) : NO_INDEX);
-        site_passes_through(argument, attrs_at(site->attrs, (Position)i));
-        if (callee)
-            site_passes_through(argument, attrs_at(callee->attrs, (Position)i));
+        const AttrSet *at_call = attrs_at(site->attrs, (Position)i),
+                      *at_callee = attrs_at(declared, (Position)i);
+        if (at_callee->flags & ATTRS_OF_FIXED_POINTERS ||
+            (i >= linked && at_call->flags & ATTRS_OF_FIXED_POINTERS))
+            continue;
+        Site *argument = add_site(
+            walk, id, i,
+            i < linked ? node_at(walk->inputs->first_node, site->callee, (Position)i) : NO_INDEX);
+        site_passes_through(argument, at_call);
+        site_passes_through(argument, at_callee);
+        if (at_call->flags & ATTRS_OF_FIXED_POINTERS) /* the callee may get another pointer */
+            *argument = (Site){id,
+                               i,
+                               .witness = NO_VALUE,
+                               .source = NO_INDEX,
+                               argument->target,
+                               .is_evident = true};
     }
 }
 
@@ -262,11 +299,13 @@ static void visit_return(Walk *walk, ValueId id, const Value *ret)
 }
 
 /* The outcome is assumed only for the one site, which is left closed. */
-static Site *add_site_if(Walk *walk, ValueId user, uint32_t index, uint32_t target, ValueId test, bool outcome)
+static Site *add_site_if(Walk *walk, ValueId user, uint32_t index, uint32_t target, ValueId test,
+                         bool outcome)
 {
     uint32_t undo_count = walk->undo.count;
-    if (id_exists(test)) {
-        demands_of_condition(&walk->demands, operand(walk->function, value_at(walk->function, test), 0), outcome);
+    if (id_exists(test) && walk->interest.has_null) {
+        demands_of_condition(&walk->demands,
+                             operand(walk->function, value_at(walk->function, test), 0), outcome);
         learn_found(walk, test);
     }
     Site *site = add_site(walk, user, index, target);
@@ -290,28 +329,33 @@ static void visit_effects(Walk *walk, ValueId id)
         walk->epoch = ++walk->epoch_count;
 }
 
+static void visit_select(Walk *walk, ValueId id)
+{
+    uint32_t node = walk->known[id.index].node;
+    for (uint32_t i = 1; i <= 2; i++)
+        add_site_if(walk, id, i, node, id, i == 1)->needs_condition = true;
+    define(walk, (Demand){id}, node);
+}
+
 static inline void visit(Walk *walk, ValueId id, const Value *value)
 {
-    const Function *function = walk->function;
+    bool is_needed = walk->interest.of[id.index];
     switch (value->op) {
     case OP_GEP:
     case OP_BITCAST:
-        define_derived(walk, id);
+        define_derived(walk, id, value);
         return;
     case OP_PHI:
-        if (value_is_pointer(function, id))
+        if (is_needed)
             define(walk, (Demand){id}, walk->known[id.index].node);
         return;
     case OP_SELECT:
-        if (value_is_pointer(function, id)) {
-            uint32_t node = new_join(walk, id);
-            for (uint32_t i = 1; i <= 2; i++)
-                add_site_if(walk, id, i, node, id, i == 1)->needs_condition = true;
-            define(walk, (Demand){id}, node);
-        }
+        if (is_needed)
+            visit_select(walk, id);
         return;
     case OP_ICMP:
-        visit_comparison(walk, id, value);
+        if (walk->interest.has_null)
+            visit_comparison(walk, id, value);
         return;
     case OP_RET:
         visit_return(walk, id, value);
@@ -319,17 +363,18 @@ static inline void visit(Walk *walk, ValueId id, const Value *value)
     case OP_LOAD:
     case OP_STORE:
     case OP_CMPXCHG:
-    case OP_ATOMICRMW: {
-        Demand demand = demand_of_access(function, value);
-        learn(walk, &demand, id);
+    case OP_ATOMICRMW:
+        if (is_watched(walk, access_address(walk->function, value))) {
+            Demand demand = demand_of_access(walk->function, value);
+            learn(walk, &demand, id);
+        }
         break;
-    }
     case OP_CALL:
     case OP_INVOKE:
     case OP_CALLBR:
         visit_call(walk, id, value);
         visit_effects(walk, id);
-        if (value_is_pointer(function, id))
+        if (is_needed)
             define_result(walk, id, value);
         return;
     default:
@@ -337,7 +382,7 @@ static inline void visit(Walk *walk, ValueId id, const Value *value)
     }
     if (effects_may(walk->effects, id, MAY_STOP | MAY_UNWIND | MAY_FREE | MAY_SYNC))
         visit_effects(walk, id);
-    if (value_is_pointer(function, id))
+    if (is_needed)
         define(walk, origin_facts(walk->effects, id), NO_INDEX);
 }
 
@@ -345,8 +390,9 @@ static inline void visit(Walk *walk, ValueId id, const Value *value)
 static ValueId test_of(const Function *function, BlockId block)
 {
     ValueId last = block_terminator(function, block);
-    bool is_test = value_at(function, last)->op == OP_BR && block_at(function, block)->successor_count == 2 &&
-                   !id_equal(block_successor(function, block, 0), block_successor(function, block, 1));
+    bool is_test =
+        value_at(function, last)->op == OP_BR && block_at(function, block)->successor_count == 2 &&
+        !id_equal(block_successor(function, block, 0), block_successor(function, block, 1));
     return is_test ? last : NO_VALUE;
 }
 
@@ -359,14 +405,17 @@ static void enter_block(Walk *walk, BlockId block)
         BlockId from = predecessors.items[i];
         if (!live_block(walk->inputs->live, from))
             continue;
-        if (cfg_edge_retreats(cfg, from, block) || (epoch != NO_INDEX && epoch != walk->last_epoch[from.index])) {
+        if (cfg_edge_retreats(cfg, from, block) ||
+            (epoch != NO_INDEX && epoch != walk->last_epoch[from.index])) {
             epoch = ++walk->epoch_count;
             break;
         }
         epoch = walk->last_epoch[from.index];
     }
     walk->epoch = epoch == NO_INDEX ? 0 : epoch;
-    ValueId test = predecessors.count == 1 ? test_of(walk->function, predecessors.items[0]) : NO_VALUE;
+    ValueId test = predecessors.count == 1 && walk->interest.has_null
+                       ? test_of(walk->function, predecessors.items[0])
+                       : NO_VALUE;
     if (id_exists(test)) {
         const Value *branch = value_at(walk->function, test);
         demands_of_condition(&walk->demands, operand(walk->function, branch, 0),
@@ -384,7 +433,8 @@ static void leave_block(Walk *walk, BlockId block)
         return;
     BlockList successors = live_successors(walk->inputs->live, block);
     ValueId test = test_of(function, block);
-    for (uint32_t i = walk->first_inflow[block.index]; i != NO_INDEX; i = walk->inflows.items[i].next) {
+    for (uint32_t i = walk->first_inflow[block.index]; i != NO_INDEX;
+         i = walk->inflows.items[i].next) {
         Inflow inflow = walk->inflows.items[i];
         BlockId to = value_at(function, inflow.phi)->block;
         if (successors.count > 1 || (successors.count && id_equal(successors.items[0], to)))
@@ -394,23 +444,19 @@ static void leave_block(Walk *walk, BlockId block)
     walk->first_open = walk->sites.count;
 }
 
-static void index_phis(Walk *walk)
+static void index_joins(Walk *walk)
 {
     const Function *function = walk->function;
-    for (uint32_t block = 1; block < function->block_count; block++) {
-        ValueId id = {function->blocks[block].first};
-        for (; id.index < walk->inputs->live->ends[block] && value_at(function, id)->op == OP_PHI; id.index++) {
-            if (!value_is_pointer(function, id))
-                continue;
-            if (!walk->first_inflow)
-                walk->first_inflow = NEW_NONE(walk->arena, uint32_t, function->block_count);
-            walk->known[id.index].node = new_join(walk, id);
-            const Value *phi = value_at(function, id);
-            for (uint32_t i = 0; i < phi->operand_count; i++) {
-                uint32_t *first = &walk->first_inflow[phi_source(function, phi, i).index];
-                vec_push(walk->arena, &walk->inflows, (Inflow){id, i, *first});
-                *first = walk->inflows.count - 1;
-            }
+    if (walk->interest.join_count)
+        walk->first_inflow = NEW_NONE(walk->arena, uint32_t, function->block_count);
+    for (uint32_t join = 0; join < walk->interest.join_count; join++) {
+        ValueId id = walk->interest.joins[join];
+        const Value *value = value_at(function, id);
+        walk->known[id.index].node = JOIN_NODE | join;
+        for (uint32_t i = 0; value->op == OP_PHI && i < value->operand_count; i++) {
+            uint32_t *first = &walk->first_inflow[phi_source(function, value, i).index];
+            vec_push(walk->arena, &walk->inflows, (Inflow){id, i, *first});
+            *first = walk->inflows.count - 1;
         }
     }
 }
@@ -418,22 +464,29 @@ static void index_phis(Walk *walk)
 static void define_leaves(Walk *walk)
 {
     const Function *function = walk->function;
-    for (ValueId id = {0}; id.index < function->argument_count; id.index++) {
-        if (value_is_pointer(function, id))
-            define(walk, (Demand){id}, node_at(walk->inputs->first_node, function->id, (Position)id.index));
-        walk->has_frame |= (attrs_at(function->attrs, (Position)id.index)->flags & ATTRS_OF_COPIES) != 0;
-    }
+    for (ValueId id = {0}; id.index < function->argument_count; id.index++)
+        if (walk->interest.of[id.index])
+            define(walk, (Demand){id},
+                   node_at(walk->inputs->first_node, function->id, (Position)id.index));
     for (ValueId id = {function->instruction_end}; id.index < function->value_count; id.index++) {
+        if (!walk->interest.of[id.index])
+            continue;
         if (anchor_derives(value_at(function, id)))
-            define_derived(walk, id);
-        else if (value_is_pointer(function, id))
+            define_derived(walk, id, value_at(function, id));
+        else
             define(walk, origin_facts(walk->effects, id), NO_INDEX);
     }
-    if (type_is_pointer(function->module->types, result_type(function))) {
-        walk->has_frame |= function_type_at(function, function->signature)->vararg;
-        for (uint32_t i = function->argument_count; i < function->instruction_end; i++)
-            walk->has_frame |= function->values[i].op == OP_ALLOCA;
-    }
+}
+
+/* Is there memory that dies with the call: stack slots, copies of arguments, variable arguments? */
+static bool has_frame(const Function *function)
+{
+    bool found = function_type_at(function, function->signature)->vararg;
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        found |= (attrs_at(function->attrs, (Position)i)->flags & ATTRS_OF_COPIES) != 0;
+    for (uint32_t i = function->argument_count; i < function->instruction_end && !found; i++)
+        found = function->values[i].op == OP_ALLOCA;
+    return found;
 }
 
 static void walk_dominators(Walk *walk)
@@ -468,7 +521,8 @@ static Sites sites_in_order(const Walk *walk, Arena *keep)
 {
     const Function *function = walk->function;
     Sites sites = {NEW_RAW(keep, Site, walk->sites.count), walk->sites.count, 0,
-                   NEW_COPY(keep, ValueId, walk->joins.items, walk->joins.count), walk->joins.count};
+                   NEW_COPY(keep, ValueId, walk->interest.joins, walk->interest.join_count),
+                   walk->interest.join_count};
     uint32_t *next = NEW(walk->arena, uint32_t, function->block_count + 2);
     for (const Site *site = walk->sites.items; site != walk->sites.items + sites.count; site++)
         next[is_inflow(site) ? 1 : value_at(function, site->user)->block.index + 2]++;
@@ -476,36 +530,30 @@ static Sites sites_in_order(const Walk *walk, Arena *keep)
     for (uint32_t i = 2; i <= function->block_count; i++)
         next[i] += next[i - 1];
     for (const Site *site = walk->sites.items; site != walk->sites.items + sites.count; site++)
-        sites.items[next[is_inflow(site) ? 0 : value_at(function, site->user)->block.index + 1]++] = *site;
+        sites.items[next[is_inflow(site) ? 0 : value_at(function, site->user)->block.index + 1]++] =
+            *site;
     return sites;
 }
 
-/* Without a call, a null or a pointer for a result, there is no site that anyone will look at. */
-static bool may_have_sites(const Function *function)
-{
-    if (function->call_count || type_is_pointer(function->module->types, result_type(function)))
-        return true;
-    for (uint32_t i = function->instruction_end; i < function->value_count; i++)
-        if (function->values[i].op == OP_NULL)
-            return true;
-    return false;
-}
-
-Sites sites_find(const SiteInputs *inputs, Arena *keep, Arena scratch, Trace *trace)
+Sites sites_find(const SiteInputs *inputs, Arena *keep, Arena *work, Trace *trace)
 {
     const Effects *effects = inputs->live->effects;
     const Function *function = effects->function;
-    if (body_is_opaque(function) || !may_have_sites(function))
+    Interest interest = interest_find(inputs, work);
+    if (body_is_opaque(function) || !interest.has_sites)
         return (Sites){0};
-    Walk walk = {function, effects, inputs, anchors_new(function, &scratch), .arena = &scratch, .trace = trace};
-    walk.demands = (Demands){.effects = effects, .arena = &scratch};
-    walk.known = NEW_RAW(&scratch, Known, function->value_count);
-    walk.last_epoch = NEW_RAW(&scratch, Epoch, function->block_count);
+    Walk walk = {function,      effects,       inputs, interest, anchors_new(function, work),
+                 .arena = work, .trace = trace};
+    walk.demands = (Demands){.effects = effects, .arena = work};
+    walk.known = NEW_RAW(work, Known, function->value_count);
+    walk.last_epoch = NEW_RAW(work, Epoch, function->block_count);
     walk.may_free = effects->of_function & ENDS_EPOCH;
     for (uint32_t i = 0; i < function->call_count; i++)
         walk.may_free |= function->calls[i].intrinsic == INTRINSIC_STACKRESTORE;
+    walk.has_frame =
+        type_is_pointer(function->module->types, result_type(function)) && has_frame(function);
     define_leaves(&walk);
-    index_phis(&walk);
+    index_joins(&walk);
     walk_dominators(&walk);
     return sites_in_order(&walk, keep);
 }
@@ -513,7 +561,8 @@ Sites sites_find(const SiteInputs *inputs, Arena *keep, Arena scratch, Trace *tr
 static int compare_sites(const void *left, const void *right)
 {
     const Site *a = left, *b = right;
-    uint64_t first = map_key(a->user.index, a->operand), second = map_key(b->user.index, b->operand);
+    uint64_t first = map_key(a->user.index, a->operand),
+             second = map_key(b->user.index, b->operand);
     return (first > second) - (first < second);
 }
 

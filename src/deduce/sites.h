@@ -39,7 +39,7 @@ typedef struct {
 } Site;
 
 typedef struct {
-    Site *items; /* those of joins first; then by user, and by operand */
+    Site *items;                  /* those of joins first; then by user, and by operand */
     uint32_t count, inflow_count; /* the second counts those of joins */
     const ValueId *joins;
     uint32_t join_count;
@@ -50,10 +50,27 @@ typedef struct {
     const Flow *flow;
     const uint32_t *first_node;
     const bool *is_closed; /* by FunctionId: we see each call of it */
+    bool wants_evident;    /* also sites for the slots and globals that flow into no node */
 } SiteInputs;
 
 /* With a trace, concludes TOPIC_VALUE_ATTR for each fact of each site. */
-Sites sites_find(const SiteInputs *inputs, Arena *keep, Arena scratch, Trace *trace);
+Sites sites_find(const SiteInputs *inputs, Arena *keep, Arena *work, Trace *trace);
+
+/* All that holds at a site, given the facts of its source. */
+static inline PointerFacts site_facts(const Site *site, PointerFacts source)
+{
+    PointerFacts moved = pointer_ahead(source, site->distance);
+    PointerFacts facts =
+        pointer_both(site->facts, site->is_unfreed ? moved : pointer_after_free(moved));
+    if (site->may_dangle) {
+        facts.lasting = false;
+        facts = pointer_after_free(facts);
+    }
+    if (site->needs_condition || site->needs_nonnull > facts.nonnull ||
+        site->needs_align_log2 > facts.align_log2)
+        facts.defined = false;
+    return facts;
+}
 
 /* The site of an argument of a call, or of a pointer compared with null; null if it has none. */
 const Site *sites_at(const Sites *sites, ValueId user, uint32_t index);

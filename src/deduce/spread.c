@@ -6,23 +6,6 @@
  * gives up its bytes at once. */
 enum { MOST_CHANGES = 12 };
 
-PointerFacts network_site_facts(const Network *network, const Site *site, uint32_t source)
-{
-    PointerFacts facts = site->facts;
-    if (source != NO_INDEX) {
-        PointerFacts start = network->facts[source];
-        PointerFacts moved = pointer_ahead(start, site->distance);
-        facts = pointer_both(facts, site->is_unfreed ? moved : pointer_after_free(moved));
-    }
-    if (site->may_dangle) {
-        facts.lasting = false;
-        facts = pointer_after_free(facts);
-    }
-    if (site->needs_condition || site->needs_nonnull > facts.nonnull || site->needs_align_log2 > facts.align_log2)
-        facts.defined = false;
-    return facts;
-}
-
 static void set_floors(Network *network, const Function *function)
 {
     const AttrList *known = network->inputs->summaries->of[function->id.index].attrs;
@@ -47,9 +30,11 @@ static void add_links(Network *network, uint32_t function, Arena *arena)
             node->incoming = ALL_POINTER_FACTS;
         node->is_fed = true;
         if (source == NO_INDEX) {
-            node->incoming = pointer_either(node->incoming, network_site_facts(network, site, NO_INDEX));
+            node->incoming =
+                pointer_either(node->incoming, network_site_facts(network, site, NO_INDEX));
         } else {
-            vec_push(arena, &network->links, (Link){site, target, network->nodes[source].first_out});
+            vec_push(arena, &network->links,
+                     (Link){site, target, network->nodes[source].first_out});
             network->nodes[source].first_out = network->links.count - 1;
         }
     }
@@ -83,7 +68,8 @@ static bool lower(Network *network, uint32_t index, PointerFacts arriving)
     PointerFacts incoming = pointer_either(node->incoming, arriving);
     if (pointer_equal(incoming, node->incoming))
         return false;
-    if (node->changes >= MOST_CHANGES && (incoming.bytes != node->incoming.bytes || incoming.bytes_or_null != node->incoming.bytes_or_null))
+    if (node->changes >= MOST_CHANGES && (incoming.bytes != node->incoming.bytes ||
+                                          incoming.bytes_or_null != node->incoming.bytes_or_null))
         incoming.bytes = incoming.bytes_or_null = 0;
     node->incoming = incoming;
     PointerFacts before = network->facts[index];
@@ -110,7 +96,8 @@ static void settle(Network *network, Arena scratch)
         for (uint32_t i = node->first_out; i != NO_INDEX; i = network->links.items[i].next) {
             const Link *link = &network->links.items[i];
             Node *target = &network->nodes[link->target];
-            if (lower(network, link->target, network_site_facts(network, link->site, source)) && !target->is_waiting) {
+            if (lower(network, link->target, network_site_facts(network, link->site, source)) &&
+                !target->is_waiting) {
                 target->is_waiting = true;
                 queue[(head + waiting++) % network->node_count] = link->target;
             }
@@ -128,7 +115,8 @@ const PointerFacts *spread_facts(const SpreadInputs *inputs, Arena *keep, Arena 
     for (uint32_t function = 0; function < inputs->module->function_count; function++) {
         const Sites *sites = &inputs->sites[function];
         for (Site *site = sites->items; site != sites->items + sites->count; site++)
-            site->facts = network_site_facts(&network, site, network_node(&network, function, site->source));
+            site->facts =
+                network_site_facts(&network, site, network_node(&network, function, site->source));
     }
     return network.facts;
 }

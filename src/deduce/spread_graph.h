@@ -29,11 +29,17 @@ typedef struct {
 
 static inline uint32_t network_node(const Network *network, uint32_t function, uint32_t node)
 {
-    return node != NO_INDEX && node & JOIN_NODE ? network->first_join[function] + (node & ~JOIN_NODE) : node;
+    return node != NO_INDEX && node & JOIN_NODE
+               ? network->first_join[function] + (node & ~JOIN_NODE)
+               : node;
 }
 
-/* What the site's source, which is NO_INDEX if it has none, adds to its own facts. */
-PointerFacts network_site_facts(const Network *network, const Site *site, uint32_t source);
+/* `source` is NO_INDEX if the site has none. */
+static inline PointerFacts network_site_facts(const Network *network, const Site *site,
+                                              uint32_t source)
+{
+    return site_facts(site, source == NO_INDEX ? (PointerFacts){0} : network->facts[source]);
+}
 
 /* Runs before the sites are completed. */
 void spread_explain(const Network *network, Arena *keep, Arena scratch);

@@ -2,21 +2,14 @@
 
 #include "bounds/bounds.h"
 
-static void start_values(Analysis *analysis, Bitset counted)
-{
-    analysis->context = context_new(analysis->function, analysis->flow, analysis->effects, counted,
-                                    analysis->arena, analysis->trace);
-    analysis->values =
-        values_new(analysis->function, analysis->flow, analysis->effects, analysis->context,
-                   analysis->own, analysis->arena, analysis->trace);
-}
-
 Analysis *analysis_new(Body body, const Flow *flow, const AttrList *own, const Effects *effects,
                        Arena *arena, Trace *trace)
 {
     Analysis *analysis = NEW_RAW(arena, Analysis, 1);
     *analysis = (Analysis){body, body.function, flow, own, effects, .arena = arena, .trace = trace};
-    start_values(analysis, (Bitset){0});
+    analysis->context = context_new(body.function, flow, effects, (Bitset){0}, arena, trace);
+    analysis->values =
+        values_new(body.function, flow, effects, analysis->context, own, arena, trace);
     return analysis;
 }
 
@@ -32,7 +25,7 @@ static void count_each_loop(Analysis *analysis)
     analysis->counts = counts;
 }
 
-/* A loop that is known to end lengthens the contexts around it, which may help to count others. */
+/* A loop that is known to end lengthens the contexts around it, for all later questions. */
 void analysis_count_loops(Analysis *analysis)
 {
     count_each_loop(analysis);
@@ -40,23 +33,9 @@ void analysis_count_loops(Analysis *analysis)
     if (!loop_count)
         return;
     Bitset counted = bitset_new(analysis->arena, loop_count);
-    bool is_news = false, may_gain = false;
-    for (LoopId loop = {0}; loop.index < loop_count; loop.index++) {
-        const LoopCount *count = &analysis->counts[loop.index];
-        may_gain |= !count->bounded;
-        if (count->ends) {
-            (void)bitset_add(counted, loop.index);
-            is_news |= context_loop_ends(analysis->context, loop) == NO_RULE;
-        }
-    }
-    if (is_news && may_gain && loop_count > 1) {
-        start_values(analysis, counted);
-        count_each_loop(analysis);
-        counted = (Bitset){NEW_COPY(analysis->arena, uint64_t, counted.words, loop_count / 64 + 1)};
-        for (uint32_t i = 0; i < loop_count; i++)
-            if (analysis->counts[i].ends)
-                (void)bitset_add(counted, i);
-    }
+    for (uint32_t i = 0; i < loop_count; i++)
+        if (analysis->counts[i].ends)
+            (void)bitset_add(counted, i);
     analysis->context = analysis->values->context =
         context_new(analysis->function, analysis->flow, analysis->effects, counted, analysis->arena,
                     analysis->trace);

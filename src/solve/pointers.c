@@ -9,10 +9,12 @@ static void find_sites(void *context, uint32_t item, Worker *worker)
     const Function *function = facts->body.function;
     if (!function)
         return;
+    Arena work = worker->work;
     SiteInputs inputs = {run_live(run, function->id, 0, worker),
-                         &run->solution->program->flows[item], run->first_node, run->is_closed};
-    facts->sites = sites_find(&inputs, &worker->keep, worker->scratch,
-                              run_trace(run, function->id, 0, worker));
+                         &run->solution->program->flows[item], run->solution->first_node,
+                         run->solution->is_closed, facts->trace != NULL};
+    facts->sites =
+        sites_find(&inputs, &worker->keep, &work, run_trace(run, function->id, 0, worker));
 }
 
 static void spread(Run *run, Worker *worker)
@@ -35,7 +37,7 @@ static void spread(Run *run, Worker *worker)
                            &solution->summaries,
                            bodies,
                            sites,
-                           run->first_node,
+                           run->solution->first_node,
                            is_traced ? traces : NULL,
                            &solution->next_pass};
     run->node_facts = spread_facts(&inputs, &worker->keep, worker->scratch);
@@ -51,9 +53,9 @@ static void add_node_facts(void *context, uint32_t item, Worker *worker)
     for (Position position = AT_RESULT; position < end && body_speaks_for_function(function);
          position++) {
         const AttrSet *had = attrs_at(summary->attrs, position);
-        AttrSet found =
-            spread_attrs(run->node_facts[node_at(run->first_node, function->id, position)],
-                         position, summary->attrs->function);
+        AttrSet found = spread_attrs(
+            run->node_facts[node_at(run->solution->first_node, function->id, position)], position,
+            summary->attrs->function);
         found = attrs_beyond(&found, had);
         if (!attrs_stated(&found) || had->flags & ATTRS_OF_FIXED_POINTERS)
             continue;
@@ -90,19 +92,19 @@ static void add_call_news(const Run *run, const FunctionFacts *facts, const Site
         return;
     const CallSite *at = call_site(function, call);
     Position position = (Position)site->operand;
-    AttrSet given = *attrs_at(at->attrs, position), found = pointer_attrs(site->facts);
-    if (id_exists(at->callee))
-        given = attrs_union(
-            &given, attrs_at(run->solution->summaries.of[at->callee.index].attrs, position));
-    else if (value_at(function, call_target(function, call))->op == OP_ASM)
+    bool allows_null = null_is_valid(function, operand_value(function, call, site->operand)->type);
+    PointerFacts given = pointer_of_attrs(attrs_at(at->attrs, position), allows_null);
+    if (id_exists(at->callee)) {
+        const AttrList *callee = run->solution->summaries.of[at->callee.index].attrs;
+        given = pointer_both(given, pointer_of_attrs(attrs_at(callee, position), allows_null));
+    } else if (value_at(function, call_target(function, call))->op == OP_ASM) {
         return;
-    given.flags |=
-        pointer_attrs(
-            pointer_of_attrs(
-                &given,
-                null_is_valid(function, operand_value(function, call, site->operand)->type)))
-            .flags;
-    add_news(news, body_original(&facts->body, site->user), position, &found, &given);
+    }
+    given.lasting = true;
+    if (pointer_equal(given, pointer_both(given, site->facts)))
+        return;
+    AttrSet known = pointer_attrs(site->facts), stated = pointer_attrs(given);
+    add_news(news, body_original(&facts->body, site->user), position, &known, &stated);
 }
 
 static void list_news(void *context, uint32_t item, Worker *worker)
@@ -126,13 +128,14 @@ void solve_pointers(Run *run, Crew *crew)
 {
     Arena *keep = &crew->workers[0].keep;
     uint32_t count = run->module->function_count;
-    run->first_node = NEW(keep, uint32_t, count + 1);
-    run->is_closed = NEW_RAW(keep, bool, count);
+    run->solution->first_node = NEW(keep, uint32_t, count + 1);
+    run->solution->is_closed = NEW_RAW(keep, bool, count);
     for (uint32_t i = 0; i < count; i++) {
         const Function *function = &run->module->functions[i];
-        run->first_node[i + 1] =
-            run->first_node[i] + (function->is_defined ? function->argument_count + 1 : 0);
-        run->is_closed[i] = run->graph.nodes[i].is_closed;
+        run->solution->first_node[i + 1] =
+            run->solution->first_node[i] +
+            (function->is_defined ? function->argument_count + 1 : 0);
+        run->solution->is_closed[i] = run->graph.nodes[i].is_closed;
     }
     crew_run(crew, count, find_sites, run);
     spread(run, &crew->workers[0]);

@@ -100,6 +100,22 @@ static bool number_has_attr(Analysis *analysis, const Value *call, const AttrQue
            attrs_narrow_range(&set, range, analysis->arena) && answers(&set, question, true);
 }
 
+/* A plain run keeps no site for a slot or a global, which needs no other function's facts. */
+static const Site *argument_site(const Solution *solution, const Analysis *analysis, ValueId call,
+                                 uint32_t index)
+{
+    const Site *site = sites_at(&analysis->sites, call, index);
+    if (site || analysis->trace)
+        return site;
+    SiteInputs inputs = {&solution_facts(solution, analysis->function->id)->live, analysis->flow,
+                         solution->first_node, solution->is_closed, .wants_evident = true};
+    Sites all = sites_find(&inputs, analysis->arena, analysis->arena, NULL);
+    Site *found = (Site *)sites_at(&all, call, index);
+    if (found)
+        found->facts = site_facts(found, (PointerFacts){0});
+    return found;
+}
+
 static bool call_has_attr(const Solution *solution, const AttrQuestion *question, Arena *arena,
                           Trace *trace)
 {
@@ -127,7 +143,7 @@ static bool call_has_attr(const Solution *solution, const AttrQuestion *question
     }
     const Site *site = question->position < 0
                            ? NULL
-                           : sites_at(&analysis->sites, id, (uint32_t)question->position);
+                           : argument_site(solution, analysis, id, (uint32_t)question->position);
     if (site &&
         (question->attr == ATTR_NONNULL || question->attr == ATTR_NOUNDEF ||
          (question->attr >= ATTR_ALIGN && question->attr <= ATTR_DEREFERENCEABLE_OR_NULL))) {

@@ -16,9 +16,7 @@ typedef struct {
     CallGraph graph;
     Summary *before; /* by FunctionId: the summaries at the start of the phase */
     Arguments arguments;
-    uint8_t *gained;      /* by FunctionId */
-    uint32_t *first_node; /* see deduce/sites.h */
-    bool *is_closed;
+    uint8_t *gained; /* by FunctionId */
     const PointerFacts *node_facts;
 } Run;
 
