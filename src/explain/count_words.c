@@ -129,6 +129,19 @@ static void put_recurrence(Writer *writer, const FormulaNode *node)
     put_char(writer->out, ')');
 }
 
+/* A cast if C has such a type, and otherwise a mask. */
+static void put_truncation(Writer *writer, const FormulaNode *node)
+{
+    bool has_type = node->width >= 8 && int_is_power_of_two(node->width);
+    put_format(writer->out, has_type ? "(uint%u_t)" : "(", node->width);
+    put_node(writer, part(writer, node, 0), IN_DIVISOR);
+    if (!has_type) {
+        put(writer->out, " & ");
+        put_unsigned(writer->out, int_mask(node->width));
+        put_char(writer->out, ')');
+    }
+}
+
 static void put_operation(Writer *writer, const FormulaNode *node)
 {
     if (node->kind == EXPR_ADD) {
@@ -153,8 +166,7 @@ static void put_node(Writer *writer, const FormulaNode *node, Setting setting)
     } else if (node->kind == EXPR_VALUE) {
         put_operand_words(writer->out, writer->words, node->value, setting != IN_ARGUMENT);
     } else if (node->kind == EXPR_TRUNC) {
-        put_format(writer->out, "(i%u)", node->width);
-        put_node(writer, part(writer, node, 0), IN_DIVISOR);
+        put_truncation(writer, node);
     } else if (node->kind == EXPR_RECURRENCE) {
         put_recurrence(writer, node);
     } else if (node->kind >= EXPR_UMAX) {
@@ -230,6 +242,15 @@ static bool put_number(Buffer *out, Int backedges, bool plus_one)
     return backedges + plus_one == 1;
 }
 
+/* Nobody reads twenty digits, so a huge bound is rounded up to a power of two. */
+static bool put_bound(Buffer *out, Int backedges, bool plus_one)
+{
+    if (backedges < (Int)1 << 40)
+        return put_number(out, backedges, plus_one);
+    put_format(out, "2^%u", int_bit_length(backedges - !plus_one));
+    return false;
+}
+
 static void put_count(Buffer *out, Words *words, const Formula *backedges, bool plus_one)
 {
     if (plus_one)
@@ -259,11 +280,11 @@ void put_runs_words(Buffer *out, Words *words, const LoopFacts *facts)
         put(out, " times");
         if (facts->bounded) {
             put(out, ", at most ");
-            put_number(out, facts->max, max_plus_one);
+            put_bound(out, facts->max, max_plus_one);
         }
     } else if (facts->bounded) {
         put(out, "runs at most ");
-        put(out, put_number(out, facts->max, max_plus_one) ? " time" : " times");
+        put(out, put_bound(out, facts->max, max_plus_one) ? " time" : " times");
     } else {
         put(out, facts->ends ? "ends, but has no known bound" : "has no known bound");
     }
