@@ -74,6 +74,7 @@ static void runs_end_as_the_langref_says(Crew *crew)
         put_format(&text, "define i8 @f() %s {\n%s\n}\n%s%c", row->attributes, row->body, prelude,
                    0);
         machine_load(machine, &program_of(crew, text.bytes)->module, NULL, keep);
+        machine->routines[1].is_library = machine->routines[2].is_library = true;
         for (uint64_t seed = 1; seed <= 8; seed++) {
             Ending ending = machine_run(machine, &(Input){.seed = seed});
             Datum datum = machine->result;

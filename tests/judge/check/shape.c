@@ -58,8 +58,9 @@ static void check_post_dominators(const Shape *shape, PostDomPaths paths, Verdic
     PostDom postdom = postdom_build(function, paths, &scratch);
     BlockSet exits = 0;
     for (uint32_t i = 0; i < function->block_count; i++) {
-        Opcode op = value_at(function, block_terminator(function, (BlockId){i}))->op;
-        if (op == OP_RET || op == OP_RESUME || (paths == PATHS_ALL && op == OP_UNREACHABLE))
+        const Value *last = value_at(function, block_terminator(function, (BlockId){i}));
+        if (paths == PATHS_ALL ? !shape->successors[i]
+                               : last->op == OP_RET || last->flags & FLAG_UNWINDS_TO_CALLER)
             exits |= only(i);
     }
     /* Which block stands for an endless region is a free choice, but it must be in one. */

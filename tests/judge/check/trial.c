@@ -152,6 +152,15 @@ static void try_function(Court *court, const Function *function, uint64_t seed)
     }
 }
 
+/* Only which names are the library's comes from the product; what they do does not. */
+static void load_machine(Court *court, Machine *machine, const Module *module,
+                         const Function *const *bodies)
+{
+    machine_load(machine, module, bodies, &court->crew->workers->keep);
+    for (uint32_t i = 0; i < court->program.module.function_count; i++)
+        machine->routines[i].is_library = court->solution->summaries.of[i].as_library;
+}
+
 static void load_rewritten(Court *court, Edits edits, Program *program, Machine *machine)
 {
     Arena *keep = &court->crew->workers->keep;
@@ -159,7 +168,7 @@ static void load_rewritten(Court *court, Edits edits, Program *program, Machine 
     program_write(&court->program, &edits, &out, court->crew);
     *program = (Program){0};
     program_load(program, padded(&out), (LoadOptions){NEWEST_RELEASE}, court->crew);
-    machine_load(machine, &program->module, NULL, keep);
+    load_machine(court, machine, &program->module, NULL);
 }
 
 static void load_machines(Court *court, uint64_t seed)
@@ -173,15 +182,15 @@ static void load_machines(Court *court, uint64_t seed)
         bodies[i] = body ? body : &module->functions[i];
         court->is_promoted |= bodies[i] != &module->functions[i];
     }
-    machine_load(&court->analysed, module, bodies, keep);
+    load_machine(court, &court->analysed, module, bodies);
     court->forgiving.forgives = true;
-    machine_load(&court->forgiving, module, bodies, keep);
+    load_machine(court, &court->forgiving, module, bodies);
     if (court->is_promoted)
-        machine_load(&court->original, module, NULL, keep);
+        load_machine(court, &court->original, module, NULL);
     load_rewritten(court, rewrite_module(court->solution, REWRITES_OF_OPTIMIZE, court->crew),
                    &court->optimised_program, &court->optimised);
     court->instrumented.is_usable = false;
-    if (seed % INSTRUMENTED_SHARE == 0)
+    if (seed % INSTRUMENTED_SHARE == 0 && !module->has_typed_pointers)
         load_rewritten(court, instrument_module(court->solution, (Checks){0}, court->crew),
                        &court->instrumented_program, &court->instrumented);
 }

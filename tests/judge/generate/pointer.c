@@ -192,7 +192,8 @@ void memory_statement(Author *author)
         perform(draft, "call void %s(ptr %s)", library(author, FREE), pointer(author, 0));
     } else if (has_theme(author, THEME_OUTSIDE)) {
         Text callee = outsider(author, TAKE), attributes = pointer_attributes(author, 15);
-        perform(draft, "call void %s(ptr%s %s)", callee, attributes, address);
+        perform(draft, "%scall void %s(ptr%s %s)", chance(author->tape, 15) ? "tail " : "", callee,
+                attributes, address);
     } else {
         load_element(author, address);
     }
@@ -220,6 +221,8 @@ void heap_statement(Author *author)
     if (locked >> variable & 1 || chance(author->tape, 30)) {
         if (chance(author->tape, 60))
             perform(draft, "store %s %s, ptr %s", author->type, integer(author, 0), block);
+        if (has_theme(author, THEME_OUTSIDE) && chance(author->tape, 40))
+            perform(draft, "tail call void %s(ptr %s)", outsider(author, TAKE), block);
         use_value(author, load_element(author, block));
         if (!chance(author->tape, 30))
             perform(draft, "call void %s(ptr %s)", library(author, FREE), block);

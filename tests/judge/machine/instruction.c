@@ -229,11 +229,13 @@ static void store_zeros(Machine *machine, Datum pointer, uint64_t size)
 static Datum run_access(Machine *machine, const Frame *frame, const Value *value)
 {
     const Function *function = frame->function;
-    Access access = {access_type(function, value), value->access.align_log2, value->access.tbaa};
+    Access access = {access_type(function, value), value->access.tbaa};
     Datum pointer = frame_operand(frame, value, value->op == OP_STORE), result = DATUM(0);
     if (!pointer.bits && !(value->flags & FLAG_VOLATILE) &&
         !attrs_have(function->attrs->function, NULL_POINTER_IS_VALID))
         machine_stop(machine, pointer.state == MURKY ? UNDECIDED : UNDEFINED, "access at null");
+    if (pointer.bits & (((uint64_t)1 << value->access.align_log2) - 1))
+        machine_stop(machine, pointer.state == MURKY ? UNDECIDED : UNDEFINED, "misaligned access");
     if (value->flags & FLAG_VOLATILE)
         result = world_device(machine, frame, value);
     else if (value->op == OP_LOAD)
@@ -242,9 +244,9 @@ static Datum run_access(Machine *machine, const Frame *frame, const Value *value
         store_zeros(machine, pointer, function_type_at(function, access.type)->size);
     else
         memory_store(machine, pointer, access, frame_operand(frame, value, 0));
-    if (value->access.ordering > ORDER_MONOTONIC)
+    if (value->access.ordering > ORDER_MONOTONIC && !value->access.single_thread)
         world_synchronise(machine);
-    else if (value->access.ordering == ORDER_MONOTONIC)
+    else if (value->access.ordering >= ORDER_MONOTONIC)
         machine->last_progress = machine->step;
     return value->op == OP_LOAD ? contract_apply(machine, load_promises(function, value), result)
                                 : result;
@@ -293,7 +295,8 @@ Datum instruction_run(Machine *machine, const Frame *frame, const Value *value)
     case OP_ALLOCA:
         return run_alloca(machine, frame, value);
     case OP_FENCE:
-        world_synchronise(machine);
+        if (!value->access.single_thread)
+            world_synchronise(machine);
         return DATUM(0);
     case OP_LANDINGPAD:
         return DATUM(0);

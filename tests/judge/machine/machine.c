@@ -39,6 +39,12 @@ static Datum constant_datum(Machine *machine, const Frame *frame, const Value *v
     }
 }
 
+static bool is_modelled_type(const Function *function, TypeId type)
+{
+    TypeKind kind = function_type_at(function, type)->kind;
+    return kind != TYPE_VECTOR && (kind != TYPE_POINTER || id_equal(type, TYPE(PTR)));
+}
+
 static Routine routine_of(Machine *machine, const Function *function, Arena *arena)
 {
     Routine routine = {.function = function};
@@ -46,8 +52,7 @@ static Routine routine_of(Machine *machine, const Function *function, Arena *are
         function->argument_count > MAX_ARGUMENTS)
         return routine;
     for (uint32_t i = 0; i < function->value_count; i++)
-        if (value_is_pointer(function, (ValueId){i}) &&
-            !id_equal(function->values[i].type, TYPE(PTR)))
+        if (!is_modelled_type(function, function->values[i].type))
             return routine;
     routine.operations = NEW(arena, Operation, function->instruction_end);
     for (uint32_t i = function->argument_count; i < function->instruction_end; i++)
@@ -403,19 +408,24 @@ static Ending run_call(Machine *machine, Frame *caller, const Value *call)
     }
     const Function *callee = function_at(machine->module, id);
     if (machine->depth == MAX_DEPTH || machine->step - machine->first_step > MAX_STEPS ||
-        callee->argument_count > MAX_ARGUMENTS || !id_equal(callee->signature, site->signature)) {
+        callee->argument_count > MAX_ARGUMENTS || callee->argument_count != site->argument_count ||
+        !id_equal(callee->signature, site->signature)) {
         machine_stop(machine, UNDECIDED, "too many calls, or one that is not modelled");
         return machine->ending;
     }
     Frame *frame = caller + 1;
+    unsigned forbidden = 0;
     for (uint32_t i = 0; i < callee->argument_count; i++) {
         frame->values[i] = frame_operand(caller, call, i);
         const Object *object = memory_object(machine, frame->values[i]);
         if (call->flags & FLAG_TAIL && object && object->storage == IN_STACK &&
             frame->values[i].object >= caller->first_object)
-            machine_stop(machine, UNDEFINED, "a tail call gets its caller's stack slot");
+            forbidden |= 1U << i;
     }
     Ending ending = run_frame(machine, id, call, site->attrs);
+    for (; forbidden; forbidden &= forbidden - 1)
+        if (frame->conduct.parameters[__builtin_ctz(forbidden)].access)
+            machine_stop(machine, UNDEFINED, "a tail call uses its caller's stack slot");
     caller->values[value_id(caller->function, call).index] = frame->result;
     return ending;
 }

@@ -94,6 +94,8 @@ typedef struct {
 typedef struct {
     const Function *function;
     bool is_runnable; /* it has a body that is within our limits */
+    bool is_library;  /* its name promises more than its declaration; set by the user of the machine
+                       */
     Operation *operations;
     Datum *constants;
 } Routine;

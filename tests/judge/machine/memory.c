@@ -157,8 +157,7 @@ static Cell *touch_typed(Machine *machine, Datum pointer, Access access, unsigne
         return NULL;
     }
     Cell *cells = memory_touch(machine, pointer, size, direction);
-    if (pointer.bits & (((uint64_t)1 << access.align_log2) - 1))
-        machine_stop(machine, UNDEFINED, "misaligned access");
+
     uint8_t tbaa = (uint8_t)(access.tbaa.index % 255 + 1);
     for (unsigned i = 0; cells && id_exists(access.tbaa) && i < size; i++) {
         if (cells[i].tbaa && cells[i].tbaa != tbaa)

@@ -7,7 +7,6 @@
 
 typedef struct {
     TypeId type;
-    unsigned align_log2;
     MetaId tbaa;
 } Access;
 

@@ -189,7 +189,7 @@ Datum world_device(Machine *machine, const Frame *frame, const Value *access)
     const Function *function = frame->function;
     bool is_store = access->op == OP_STORE;
     Datum pointer = frame_operand(frame, access, is_store), result = DATUM(0);
-    Access how = {access_type(function, access), access->access.align_log2, NO_META};
+    Access how = {access_type(function, access), NO_META};
     unsigned width = machine_width(machine, how.type);
     if (!machine_demand(machine, pointer, "access through an ill-defined pointer"))
         return result;
@@ -344,13 +344,13 @@ static void allocate(Machine *machine, Frame *frame, Int size, uint64_t alignmen
 static void measure_string(Machine *machine, Frame *frame)
 {
     for (Datum at = frame->values[0]; !machine->ending; at.bits++, frame->result.bits++) {
-        Datum byte = memory_load(machine, at, (Access){TYPE_I(8), 0, NO_META});
+        Datum byte = memory_load(machine, at, (Access){TYPE_I(8), NO_META});
         if (!machine_demand(machine, byte, "strlen of ill-defined bytes") || byte.bits == 0)
             return;
     }
 }
 
-static bool call_library(Machine *machine, Frame *frame)
+static void call_library(Machine *machine, Frame *frame)
 {
     Str name = function_global(frame->function)->name;
     uint64_t first = frame->values[0].bits, second = frame->values[1].bits;
@@ -366,11 +366,10 @@ static bool call_library(Machine *machine, Frame *frame)
     } else if (str_equal(name, STR("strlen"))) {
         measure_string(machine, frame);
     } else {
-        return false;
+        machine_stop(machine, UNDECIDED, "library function that is not modelled");
     }
     for (uint32_t i = 0; i < frame->argument_count; i++)
         machine_demand(machine, frame->values[i], "ill-defined argument of a library function");
-    return true;
 }
 
 static void move_bytes(Machine *machine, const Frame *frame)
@@ -430,7 +429,10 @@ Ending world_call(Machine *machine, Frame *frame)
 {
     switch (frame->function->intrinsic) {
     case NOT_INTRINSIC:
-        return call_library(machine, frame) ? RETURNED : call_unknown(machine, frame);
+        if (!machine->routines[frame->function->id.index].is_library)
+            return call_unknown(machine, frame);
+        call_library(machine, frame);
+        return RETURNED;
     case INTRINSIC_ASSUME:
         assume(machine, frame);
         return RETURNED;
