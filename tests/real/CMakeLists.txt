@@ -8,3 +8,6 @@ add_test(NAME real_csmith
                  --programs 15)
 add_test(NAME instrument
          COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/instrument.py $<TARGET_FILE:irfacts>)
+add_test(NAME real_releases
+         COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/releases.py $<TARGET_FILE:irfacts>
+                 ${CMAKE_CURRENT_BINARY_DIR}/ir --sources fonts.c)

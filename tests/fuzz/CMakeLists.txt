@@ -1,0 +1,10 @@
+# `run` builds these with libFuzzer. Any other build only compiles them, so that they do not rot.
+foreach(target read job)
+  if(IRFACTS_SANITIZE MATCHES fuzzer-no-link)
+    add_executable(fuzz_${target} ${target}.c mutate.c)
+    target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${target} OBJECT ${target}.c mutate.c)
+  endif()
+  target_link_libraries(fuzz_${target} PRIVATE irfacts_core)
+endforeach()
