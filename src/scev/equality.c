@@ -26,13 +26,18 @@ static ExprId solve_congruence(Race *race, ExprId distance, Int stride)
                          expr_constant(exprs, (Int)1 << twos % INT_MAX_WIDTH, width));
 }
 
+static unsigned steps_onward(bool falls)
+{
+    return STEPS_SIGNED | STEPS_OFFSET | (falls ? STEPS_DOWN : STEPS_UP);
+}
+
 /* A counter that cannot wrap, and that nothing else stops, must land on its limit. */
 static bool must_land(Race *race, bool falls)
 {
     Race attempt = *race;
-    unsigned wanted = STEPS_SIGNED | STEPS_OFFSET | (falls ? STEPS_DOWN : STEPS_UP);
+
     if (!test_is_only_way_out(race->counting, &race->test) ||
-        !race_steps(&attempt, false, wanted) || !race_cannot_overflow(&attempt))
+        !race_steps(&attempt, false, steps_onward(falls)) || !race_cannot_overflow(&attempt))
         return false;
     *race = attempt;
     return true;
@@ -62,7 +67,14 @@ static ExitCount count_constant_stride(Race *race, ExprId distance, ExprId strid
     ExitCount count = exit_blocked(BLOCKED_MAY_STEP_OVER_LIMIT, NO_VALUE);
     count.unless = missed_by;
     count.when = id_exists(missed_by) ? solve_congruence(race, distance, size) : NO_EXPR;
-    return count;
+    if (!id_exists(count.when) || !race_steps(race, false, steps_onward(falls)))
+        return count;
+    /* It cannot wrap, so it lands on the limit only if that is whole steps away. */
+    count.unless = expr_urem(exprs, distance, stride);
+    count.when = id_exists(count.unless) ? race_quotient(race, distance, stride) : NO_EXPR;
+    count.bounded = true;
+    count.max = int_mask(width) / size + 1;
+    return because_of(scene->evolution->trace, RULE_LANDS_OR_NEVER, race->test.condition, count);
 }
 
 /* A stride of zero leaves at once or never. Division by zero gives the former. */
@@ -96,6 +108,8 @@ ExitCount count_until_equal(Race *race)
         return conclude(race, RULE_TEST_FAILS_AT_ONCE, distance);
     if (range_is_constant(step) && step.umin != 0)
         return count_constant_stride(race, distance, stride, falls);
+    if (step.smin == -1 && step.smax == 1 && step.umin == 1) /* it is its own inverse */
+        return conclude(race, RULE_LANDS_ON_LIMIT, expr_mul(exprs, distance, stride));
     if (step.smin < 0 && !falls)
         return exit_blocked(BLOCKED_MAY_STEP_OVER_LIMIT, NO_VALUE);
     return count_variable_stride(race, distance, stride, falls);

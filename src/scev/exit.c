@@ -36,7 +36,8 @@ static unsigned widest(const Exprs *exprs, const ExitCount *parts, uint32_t coun
     return width;
 }
 
-/* All ones stands for "never", which is right beside a way out that is sure to come. */
+/* All ones stands for "never", which is right if the loop has a bound. If no other exit comes
+ * first, a call that does not return must cut it short. */
 static ExprId round_or_never(Exprs *exprs, const ExitCount *part, unsigned width)
 {
     if (!id_exists(part->when))
@@ -81,7 +82,7 @@ static ExitCount least_bound(const ExitCount *parts, uint32_t count)
 ExitCount exit_first_of(const Counting *counting, const ExitCount *parts, uint32_t count,
                         bool is_sequential)
 {
-    if (count == 1)
+    if (count == 1 && !(parts[0].bounded && id_exists(parts[0].when)))
         return parts[0];
     Exprs *exprs = counting->exprs;
     ExitCount first = least_bound(parts, count);
@@ -90,14 +91,14 @@ ExitCount exit_first_of(const Counting *counting, const ExitCount *parts, uint32
     unsigned width = widest(exprs, parts, count);
     ExprId few[MOST_PARTS];
     ExprId *rounds = count <= MOST_PARTS ? few : NEW_RAW(exprs->arena, ExprId, count);
-    bool all_known = true, any_sure = false;
+    bool is_exact = true;
     uint8_t all_rest_on = 0;
     for (const ExitCount *part = parts; part < parts + count; part++) {
-        all_known &= part->never || id_exists(part->exact) || id_exists(part->when);
-        any_sure |= id_exists(part->exact);
+        is_exact &= part->never || id_exists(part->exact) || id_exists(part->when);
+
         all_rest_on |= part->rests_on;
     }
-    bool is_exact = all_known && any_sure;
+
     uint32_t used = 0;
     for (const ExitCount *part = parts; part < parts + count; part++)
         if (is_exact ? !part->never : id_exists(part->symbolic_max))
@@ -234,6 +235,42 @@ static bool require_short_circuit(Conjunction *all, const Value *phi, Clause cla
     return true;
 }
 
+/* The truth value that a number was made from, by extensions and `llvm.expect`; or NO_VALUE. */
+static ValueId truth_behind(const Function *function, ValueId id)
+{
+    for (unsigned i = 0; i < MOST_PARTS; i++) {
+        const Value *value = value_at(function, id);
+        Intrinsic intrinsic = value_intrinsic(function, value);
+        bool is_copy =
+            intrinsic == INTRINSIC_EXPECT || intrinsic == INTRINSIC_EXPECT_WITH_PROBABILITY;
+        if (!is_copy && value->op != OP_ZEXT && value->op != OP_SEXT)
+            return id_equal(value->type, TYPE_I(1)) ? id : NO_VALUE;
+        id = operand(function, value, 0);
+    }
+    return NO_VALUE;
+}
+
+/* The same clause on a truth value of which this one is a copy or the negation. */
+static bool unwrap(const Function *function, Clause *clause)
+{
+    const Value *value = value_at(function, clause->condition);
+    Int bits = 0;
+    bool has_constant =
+        value->operand_count == 2 && value_as_int(function, operand(function, value, 1), &bits);
+    bool is_test = value->op == OP_ICMP && predicate_is_equality(value->predicate) &&
+                   has_constant && bits == 0;
+    bool is_flip = value->op == OP_XOR && has_constant;
+    if (!is_test && !is_flip && value->op != OP_TRUNC &&
+        value_intrinsic(function, value) != INTRINSIC_EXPECT)
+        return false;
+    ValueId inner = truth_behind(function, operand(function, value, 0));
+    if (!id_exists(inner))
+        return false;
+    clause->condition = inner;
+    clause->stay_if ^= is_test ? value->predicate == ICMP_EQ : is_flip && bits;
+    return true;
+}
+
 /* Replaces the clause by simpler ones, if it can. */
 static bool take_apart(Conjunction *all, Clause clause)
 {
@@ -243,11 +280,10 @@ static bool take_apart(Conjunction *all, Clause clause)
         return false;
     Opcode op;
     ValueId second;
-    Int bits;
     if (value->op == OP_PHI)
         return require_short_circuit(all, value, clause);
-    if (value->op == OP_XOR && value_as_int(function, operand(function, value, 1), &bits)) {
-        require(all, (Clause){operand(function, value, 0), clause.at, clause.stay_if != bits});
+    if (unwrap(function, &clause)) {
+        require(all, clause);
         return true;
     }
     if (!as_logic(function, value, &op, &second) || (op == OP_AND) != clause.stay_if)

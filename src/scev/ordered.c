@@ -46,6 +46,14 @@ static ExprId distance_between(const Track *track, ExprId from, ExprId to)
                                   : expr_sub(track->exprs, from, to);
 }
 
+/* From the start to `limit`, or zero if that lies behind. */
+static ExprId distance_ahead(const Track *track, ExprId limit)
+{
+    ExprKind later = extreme_picking(predicate_swapped(track->order));
+    return distance_between(track, track->start,
+                            expr_extreme(track->exprs, later, track->start, limit));
+}
+
 static ExprId number_at(const Track *track, Int place)
 {
     unsigned width = expr_width(track->exprs, track->start);
@@ -137,7 +145,13 @@ static bool stays_on_track(Track *track)
     Race *race = track->race;
     Trace *trace = track->scene->evolution->trace;
     Int room = track->top - track->limits.last;
-    if (track->strides.last - !track->is_inclusive <= room)
+    if (track->strides.last <= !track->is_inclusive ||
+        track->strides.last - !track->is_inclusive <= room)
+        return true;
+    if (track->strides.first < track->strides.last && !track->limit_varies &&
+        scene_proves(track->scene, ICMP_ULE,
+                     expr_add_constant(track->exprs, track->stride, -(Int)!track->is_inclusive),
+                     distance_between(track, track->limit, number_at(track, track->top))))
         return true;
     bool is_plain = !track->limit_varies && track->strides.first == track->strides.last;
     if (is_plain && !track->is_inclusive && track->strides.first &&
@@ -272,11 +286,8 @@ static ExitCount count_on_track(Track *track)
                         exit_bounded(max, BLOCKED_LIMIT_CHANGES, NO_VALUE));
 
     if (track->starts.last > track->limits.first &&
-        !scene_proves(scene, track->order | IF_EQUAL, track->start, track->limit)) {
-        ExprKind later = extreme_picking(predicate_swapped(track->order));
-        ExprId end = expr_extreme(exprs, later, track->start, track->limit);
-        distance = distance_between(track, track->start, end);
-    }
+        !scene_proves(scene, track->order | IF_EQUAL, track->start, track->limit))
+        distance = distance_ahead(track, track->limit);
     return conclude(track, RULE_PASSES_LIMIT,
                     exit_exactly(exprs, rounds_to_cover(track, distance), max));
 }
@@ -290,13 +301,17 @@ static ExitCount count_to_wrap(Track *track)
         back - !track->is_inclusive > track->top - track->limits.last)
         return exit_blocked(BLOCKED_COUNTER_MAY_WRAP, NO_VALUE);
     Int max = MIN_OF(track->starts.last, track->limits.last - !track->is_inclusive) / back + 1;
-    if (!scene_proves(track->scene, track->race->test.stay, track->start, track->limit))
-        return conclude(track, RULE_WRAPS_PAST_LIMIT,
-                        exit_bounded(max, BLOCKED_COUNTER_MAY_WRAP, NO_VALUE));
     ExprId place = distance_between(track, number_at(track, 0), track->start);
-    ExprId rounds = expr_udiv(exprs, place, expr_scale(exprs, track->stride, -1));
-    return conclude(track, RULE_WRAPS_PAST_LIMIT,
-                    exit_exactly(exprs, expr_add_constant(exprs, rounds, 1), max));
+    ExprId rounds =
+        expr_add_constant(exprs, expr_udiv(exprs, place, expr_scale(exprs, track->stride, -1)), 1);
+    if (!scene_proves(track->scene, track->race->test.stay, track->start, track->limit)) {
+        ExprId limit =
+            expr_add_constant(exprs, track->limit, track->is_inclusive ? forward(track) : 0);
+        ExprId one = expr_constant(exprs, 1, expr_width(exprs, track->start));
+        rounds = expr_mul(exprs, rounds,
+                          expr_extreme(exprs, EXPR_UMIN, one, distance_ahead(track, limit)));
+    }
+    return conclude(track, RULE_WRAPS_PAST_LIMIT, exit_exactly(exprs, rounds, max));
 }
 
 /* Names the step as the obstacle, if it is one value that is not known to be positive. */

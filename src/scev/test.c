@@ -7,21 +7,24 @@ enum { MOST_INNER_LOOPS = 16 };
 
 /* ---- What a race may take for granted ---- */
 
+/* An earlier count is no such promise: it bounds the backedges, but lets an inner loop spin. */
+static bool is_promised_to_end(Context *context, LoopId loop)
+{
+    return attrs_have(context->function->attrs->function, WILLRETURN) ||
+           (context_loop_must_progress(context, loop) &&
+            !(context_loop_effects(context, loop) & MAY_PROGRESS));
+}
+
 bool race_must_end(Race *race)
 {
     const Counting *counting = race->counting;
     Context *context = counting->evolution->values->context;
-    Rule reason = context_loop_ends(context, counting->loop);
-    if (reason == NO_RULE || !test_is_only_way_out(counting, &race->test))
+    if (!is_promised_to_end(context, counting->loop) ||
+        !test_is_only_way_out(counting, &race->test))
         return false;
     context_explain_loop(context, counting->loop);
     trace_rule(counting->evolution->trace, RULE_ONLY_WAY_OUT, race->test.condition);
-    /* An earlier count, if that is the reason, rested on whatever there was to rest on. */
-    bool is_promised = reason != RULE_ENDS_BY_COUNT ||
-                       context_loop_must_progress(context, counting->loop) ||
-                       attrs_have(context->function->attrs->function, WILLRETURN);
-    race->rests_on |= is_promised ? RESTS_ON_PROGRESS : 0;
-    race->rests_on |= reason == RULE_ENDS_BY_COUNT ? RESTS_ON_UB : 0;
+    race->rests_on |= RESTS_ON_PROGRESS;
     return true;
 }
 
@@ -39,7 +42,7 @@ bool race_cannot_overflow(Race *race)
          inner.index++) {
         const LoopCount *count = count_ahead(evolution, inner);
         bool is_counted = count && count->bounded;
-        all_end = is_counted || context_loop_ends(evolution->values->context, inner) != NO_RULE;
+        all_end = is_counted || is_promised_to_end(evolution->values->context, inner);
         rests_on |= is_counted ? count->rests_on : RESTS_ON_PROGRESS;
     }
     if (!all_end)
