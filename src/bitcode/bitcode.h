@@ -10,7 +10,8 @@
 /* Does it start as bitcode does, bare or in a wrapper? */
 bool is_bitcode(Str input);
 
-/* Reads all of `module->input` but the bodies. Sets `module->release` if that is 0. */
+/* Reads all of `module->input` but the bodies. Sets `module->release` to that of the file, unless
+ * it is set already to an older one. */
 void bitcode_read_outline(Module *module, Worker *worker);
 
 /* What one thread needs to read bodies. It lives in the builder's `arrays`. */

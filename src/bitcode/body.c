@@ -36,35 +36,43 @@ static void read_constants(BodyReader *reader, Stream *stream)
         vec_push(arrays, &reader->values, (Operand){NO_VALUE, NO_TYPE});
 }
 
-/* Names are always stored in quotes; they lose those that they do not need when printed. */
-static LocalName store_name(Buffer *names, const uint64_t *characters, uint32_t length)
+static void escape_name(BodyReader *reader, size_t start)
 {
-    if (names->capacity - names->length <= 3 * (size_t)length + 2)
-        buffer_make_room(names, 3 * (size_t)length + 2);
-    LocalName name = name_spelled_at((uint32_t)names->length);
-    char *next = names->bytes + names->length;
-    *next++ = '"';
-    for (uint32_t i = 0; i < length; i++) {
-        char character = (char)characters[i];
-        if (character == '"' || character == '\\')
-            next = mempcpy(next, character == '"' ? "\\22" : "\\5C", 3);
-        else
-            *next++ = character;
-    }
-    *next++ = '"';
-    names->length = (size_t)(next - names->bytes);
-    return name;
+    Buffer *names = &reader->names;
+    Arena scratch = reader->scratch;
+    Str raw = str_copy(&scratch, str_skip(buffer_text(names), start + 1));
+    names->length = start;
+    put_quoted_name(names, raw);
+}
+
+/* Names are stored in quotes, and lose those that they do not need when they are printed. */
+static inline LocalName read_name(BodyReader *reader, Stream *stream, const Abbrev *abbrev)
+{
+    Buffer *names = &reader->names;
+    size_t start = names->length;
+    put_char(names, '"');
+    stream_read_text(stream, abbrev, 1, &reader->record, names);
+    require(reader, names->length > start + 1, "a name is empty");
+    const char *raw = names->bytes + start + 1;
+    size_t length = names->length - start - 1;
+    if ((abbrev && abbrev->element.kind == FIELD_CHAR6 && abbrev->field_count == 1) ||
+        (!memchr(raw, '"', length) && !memchr(raw, '\\', length)))
+        put_char(names, '"');
+    else
+        escape_name(reader, start);
+    return name_spelled_at((uint32_t)start);
 }
 
 static void read_names(BodyReader *reader, Stream *stream)
 {
     Builder *builder = reader->builder;
-    Record *record = &reader->record;
-    for (Entry entry; stream_next_record(stream, &entry, record);) {
-        if (record->count < 2 || (entry.code != NAME_OF_VALUE && entry.code != NAME_OF_BLOCK))
+    for (Entry entry; stream_next(stream, &entry);) {
+        if (entry.code != NAME_OF_VALUE && entry.code != NAME_OF_BLOCK) {
+            stream_skip(stream, entry.abbrev);
             continue;
-        uint64_t number = record->items[0];
-        LocalName name = store_name(&reader->names, record->items + 1, record->count - 1);
+        }
+        LocalName name = read_name(reader, stream, entry.abbrev);
+        uint64_t number = reader->record.items[0];
         require(reader, reader->names.length < NAME_IS_NUMBER, "the names take over 2 GiB");
         if (entry.code == NAME_OF_BLOCK) {
             require(reader, number < builder->blocks.count, "a name belongs to no block");
@@ -139,7 +147,8 @@ static void attach(BodyReader *reader, ValueId instruction, uint64_t kind, uint6
 static void read_attachments(BodyReader *reader, Stream *stream)
 {
     Record *record = &reader->record;
-    for (Entry entry; stream_next_record(stream, &entry, record);) {
+    for (Entry entry; stream_next(stream, &entry);) {
+        stream_read(stream, entry.abbrev, record);
         const uint64_t *fields = record->items;
         if (entry.code != METADATA_ATTACHMENT)
             continue;

@@ -3,6 +3,8 @@
 #ifndef IRF_BITCODE_CODES_H
 #define IRF_BITCODE_CODES_H
 
+#include <stdbool.h>
+
 #define BITCODE_MAGIC 0xdec04342U
 #define WRAPPER_MAGIC 0x0b17c0deU
 
@@ -48,6 +50,12 @@ enum {
     MODULE_HASH,
     MODULE_IFUNC,
 };
+
+static inline bool is_global_record(unsigned code)
+{
+    return code == MODULE_FUNCTION || code == MODULE_VARIABLE || code == MODULE_ALIAS ||
+           code == MODULE_IFUNC;
+}
 
 /* Fields of the records of globals. */
 enum { GLOBAL_FIELD_NAME, GLOBAL_FIELD_NAME_LENGTH, GLOBAL_FIELD_TYPE, GLOBAL_FIELD_LINKAGE = 5 };
@@ -225,7 +233,7 @@ enum {
     BODY_CODE_COUNT,
 };
 
-static inline int is_debug_record(unsigned code)
+static inline bool is_debug_record(unsigned code)
 {
     return code >= BODY_DEBUG_VALUE && code <= BODY_DEBUG_DECLARE_VALUE;
 }

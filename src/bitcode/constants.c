@@ -138,6 +138,36 @@ static bool is_plain_data(uint8_t code)
            code == CONSTANT_DATA || code == CONSTANT_ASM;
 }
 
+/* Is it defined if its operands are? An expression may make poison of them. */
+static bool only_gathers(uint8_t code)
+{
+    return code == CONSTANT_AGGREGATE || code == CONSTANT_BLOCK_ADDRESS ||
+           code == CONSTANT_DSO_LOCAL_EQUIVALENT || code == CONSTANT_NO_CFI ||
+           code == CONSTANT_PTRAUTH_1 || code == CONSTANT_PTRAUTH;
+}
+
+static bool has_code(const ConstantScope *scope, uint64_t number, uint8_t code)
+{
+    const Constant *constant = constant_numbered(scope, number);
+    return constant && constant->code == code;
+}
+
+/* A scalable vector of one value is stored as a shuffle that repeats lane 0 of an insertion there.
+ * If the shuffle's operands are such, this leaves only that value. */
+static bool narrow_to_splat(const ConstantScope *scope, ConstantOperands *operands, Arena *arena)
+{
+    if (!has_code(scope, operands->numbers[0], CONSTANT_INSERTELEMENT) ||
+        !has_code(scope, operands->numbers[2], CONSTANT_NULL))
+        return false;
+    const Constant *insertion = constant_numbered(scope, operands->numbers[0]);
+    Record record = file_record(scope->file, insertion->place, arena);
+    ConstantOperands parts = constant_operands(insertion, &record, arena);
+    if (!has_code(scope, parts.numbers[2], CONSTANT_NULL))
+        return false;
+    *operands = (ConstantOperands){1, &parts.numbers[1]};
+    return true;
+}
+
 static bool survey(const ConstantScope *scope, uint64_t number, unsigned depth, Arena scratch)
 {
     const Module *module = scope->file->module;
@@ -155,7 +185,9 @@ static bool survey(const ConstantScope *scope, uint64_t number, unsigned depth, 
         constant_check_depth(constant, depth, scratch.trap);
         Record record = file_record(scope->file, constant->place, &scratch);
         ConstantOperands operands = constant_operands(constant, &record, &scratch);
-        bool is_defined = constant->code == CONSTANT_AGGREGATE;
+        bool is_defined = constant->code == CONSTANT_SHUFFLE
+                              ? narrow_to_splat(scope, &operands, &scratch)
+                              : only_gathers(constant->code);
         for (uint32_t i = 0; i < operands.count; i++)
             is_defined &= survey(scope, operands.numbers[i], depth + 1, scratch);
         constant->survey = is_defined ? SURVEY_DEFINED : SURVEY_UNSURE;

@@ -19,7 +19,7 @@ typedef enum { SURVEY_PENDING, SURVEY_DEFINED, SURVEY_UNSURE } Survey;
 typedef struct {
     TypeId type;
     uint8_t code;
-    uint8_t survey;
+    _Atomic uint8_t survey; /* threads that race on one of the module's store the same */
     uint16_t asm_flags;
     RecordPlace place; /* for CONSTANT_INTEGER, `at` is the integer itself */
 } Constant;

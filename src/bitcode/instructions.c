@@ -12,7 +12,7 @@ static inline bool has_fields(const BodyReader *reader)
     return reader->field != reader->fields_end;
 }
 
-static inline uint64_t take(BodyReader *reader)
+ALWAYS_INLINE uint64_t take(BodyReader *reader)
 {
     require(reader, has_fields(reader), "an instruction is cut short");
     return *reader->field++;
@@ -23,12 +23,12 @@ static inline uint64_t take_optional(BodyReader *reader)
     return has_fields(reader) ? *reader->field++ : 0;
 }
 
-static inline TypeId take_type(BodyReader *reader)
+ALWAYS_INLINE TypeId take_type(BodyReader *reader)
 {
     return file_type(reader->file, take(reader), &reader->stream.bits);
 }
 
-static inline TypeId take_value_type(BodyReader *reader)
+ALWAYS_INLINE TypeId take_value_type(BodyReader *reader)
 {
     TypeId type = take_type(reader);
     require(reader,
@@ -46,13 +46,13 @@ static Operand later_value(BodyReader *reader, uint32_t number, TypeId type)
     return (Operand){{stand_in}, type};
 }
 
-static inline Operand earlier_value(BodyReader *reader, uint32_t number)
+ALWAYS_INLINE Operand earlier_value(BodyReader *reader, uint32_t number)
 {
     Operand operand = reader->values.items[number];
     return id_exists(operand.id) ? operand : read_constant(reader, number);
 }
 
-static inline ValueId value_of_type(BodyReader *reader, uint32_t number, TypeId type)
+ALWAYS_INLINE ValueId value_of_type(BodyReader *reader, uint32_t number, TypeId type)
 {
     if (number >= reader->values.count)
         return later_value(reader, number, type).id;
@@ -66,7 +66,7 @@ static inline uint32_t take_number(BodyReader *reader)
     return reader->values.count - (uint32_t)take(reader);
 }
 
-static inline Operand take_operand(BodyReader *reader)
+ALWAYS_INLINE Operand take_operand(BodyReader *reader)
 {
     uint32_t number = take_number(reader);
     if (number >= reader->values.count)
@@ -75,19 +75,19 @@ static inline Operand take_operand(BodyReader *reader)
 }
 
 /* Adds the next operand, and returns its type. */
-static inline TypeId add_operand(BodyReader *reader, Value *value)
+ALWAYS_INLINE TypeId add_operand(BodyReader *reader, Value *value)
 {
     Operand operand = take_operand(reader);
     builder_operand(reader->builder, value, operand.id);
     return operand.type;
 }
 
-static inline void add_operand_of(BodyReader *reader, Value *value, TypeId type)
+ALWAYS_INLINE void add_operand_of(BodyReader *reader, Value *value, TypeId type)
 {
     builder_operand(reader->builder, value, value_of_type(reader, take_number(reader), type));
 }
 
-static inline void add_block(BodyReader *reader, Value *value, uint64_t number)
+ALWAYS_INLINE void add_block(BodyReader *reader, Value *value, uint64_t number)
 {
     require(reader, number < reader->block_count, "an instruction names a block that is missing");
     reader->has_backward_edge |= value->op != OP_PHI && number <= value->block.index;
@@ -273,7 +273,7 @@ static inline void take_volatile(BodyReader *reader, Value *value)
 }
 
 /* What follows the operands of a load or a store. */
-static inline void take_access(BodyReader *reader, Value *value, TypeId accessed)
+ALWAYS_INLINE void take_access(BodyReader *reader, Value *value, TypeId accessed)
 {
     uint64_t align = take(reader);
     value->access.align_log2 = align ? align_of_field(align, 0, &reader->stream.bits)
@@ -315,7 +315,7 @@ static void read_cmpxchg(BodyReader *reader, Value *value)
     take_ordering(reader, value);
     uint64_t on_failure = take(reader);
     require(reader, on_failure <= ORDER_SEQ_CST, "an atomic ordering is unknown");
-    value->access.ordering = (uint8_t)MAX_OF(value->access.ordering, on_failure);
+    value->access.ordering = ordering_of_both(value->access.ordering, (Ordering)on_failure);
     take_optional(reader); /* weak */
     take_atomic_alignment(reader, value, members[0]);
     Type pair = {.kind = TYPE_STRUCT, .member_count = 2, .members = members};

@@ -17,17 +17,17 @@ typedef struct {
     Record record;
     Str layout;
     bool has_version;
-    uint32_t bodies_seen;
-    VEC(Global) globals;
-    VEC(Function) functions;
-    VEC(uint32_t) initializers; /* by global: one more than its number, or 0 */
-    VEC(uint64_t) roots;        /* the numbers of the constants that globals name */
+    uint32_t global_room, function_room; /* as the survey has counted them */
+    uint32_t definitions;
+    uint32_t *initializers; /* by global: one more than its number, or 0 */
+    VEC(Extent) constant_blocks, body_blocks;
+    VEC(uint64_t) roots; /* the numbers of the constants that globals name */
 } Outliner;
 
 bool is_bitcode(Str input)
 {
     return input.length >= 4 &&
-           (word_at(input.bytes) == BITCODE_MAGIC || word_at(input.bytes) == WRAPPER_MAGIC);
+           (load_word(input.bytes) == BITCODE_MAGIC || load_word(input.bytes) == WRAPPER_MAGIC);
 }
 
 static _Noreturn void refuse(const Outliner *outliner, const char *message)
@@ -46,14 +46,14 @@ static void unwrap(Outliner *outliner)
     BitcodeFile *file = outliner->file;
     Str input = outliner->module->input;
     uint64_t offset = 0, size = input.length;
-    file->is_wrapped = word_at(input.bytes) == WRAPPER_MAGIC;
+    file->is_wrapped = load_word(input.bytes) == WRAPPER_MAGIC;
     if (file->is_wrapped) {
-        offset = word_at(input.bytes + 4 * WRAPPER_OFFSET);
-        size = word_at(input.bytes + 4 * WRAPPER_SIZE);
+        offset = load_word(input.bytes + 4 * WRAPPER_OFFSET);
+        size = load_word(input.bytes + 4 * WRAPPER_SIZE);
         require(outliner, offset + size <= input.length, "it is cut short of its wrapper's size");
         require(outliner,
                 offset >= 4 * WRAPPER_WORDS && offset % 4 == 0 && size >= 4 &&
-                    word_at(input.bytes + offset) == BITCODE_MAGIC,
+                    load_word(input.bytes + offset) == BITCODE_MAGIC,
                 "its wrapper holds no bitcode");
     }
     file->whole =
@@ -124,12 +124,9 @@ static void find_blocks(Outliner *outliner)
     require(outliner, file->module_block.end, "it holds no module, as if cut short");
 }
 
-/* The data layout follows the types, so those wait for the first record that needs them. */
-static void need_tables(Outliner *outliner)
+static void read_shared_tables(Outliner *outliner)
 {
     Module *module = outliner->module;
-    if (module->types)
-        return;
     module->types = NEW(outliner->keep, Types, 1);
     DataLayout layout =
         layout_parse(outliner->layout, outliner->file->module_block.start / 8, outliner->keep);
@@ -171,10 +168,6 @@ static Global *add_global(Outliner *outliner, GlobalKind kind)
     const BitcodeFile *file = outliner->file;
     const Record *record = &outliner->record;
     const BitCursor *bits = &outliner->stream.bits;
-    if (!outliner->has_version)
-        refuse(outliner, "the bitcode is older than LLVM 5; pass it through `opt` to renew it");
-    need_tables(outliner);
-    require(outliner, !file->constants.count, "a global follows the constants");
     uint64_t start = record_field(record, GLOBAL_FIELD_NAME);
     uint64_t length = record_field(record, GLOBAL_FIELD_NAME_LENGTH);
     require(outliner, length <= file->names.length && start <= file->names.length - length,
@@ -185,8 +178,7 @@ static Global *add_global(Outliner *outliner, GlobalKind kind)
     Linkage linkage = linkage_of_field(record_field(record, GLOBAL_FIELD_LINKAGE));
     bool is_hidden = record_field(record, global_layouts[kind].visibility) != 0;
 
-    vec_push(outliner->work, &outliner->initializers, 0);
-    Global *global = vec_extend(outliner->work, &outliner->globals);
+    Global *global = &outliner->module->globals[outliner->module->global_count++];
     *global = (Global){
         .name = {length ? file->names.bytes + start : NULL, length},
         .kind = kind,
@@ -221,7 +213,8 @@ static void read_variable(Outliner *outliner)
     require(outliner, bits & 2, "a variable does not state its type");
     global->is_constant = bits & 1 && !record_field(record, VARIABLE_FIELD_EXTERNALLY_INITIALIZED);
     global->is_defined = add_root(outliner, VARIABLE_FIELD_INITIALIZER);
-    vec_last(&outliner->initializers) = (uint32_t)record_field(record, VARIABLE_FIELD_INITIALIZER);
+    outliner->initializers[outliner->module->global_count - 1] =
+        (uint32_t)record_field(record, VARIABLE_FIELD_INITIALIZER);
 }
 
 static void read_alias(Outliner *outliner, GlobalKind kind)
@@ -237,14 +230,16 @@ static void read_function(Outliner *outliner)
     const Type *signature = type_at(outliner->module->types, global->content_type);
     require(outliner, signature->kind == TYPE_FUNCTION && record->count > FUNCTION_FIELD_ATTRS,
             "a function is malformed");
-    global->function = (FunctionId){outliner->functions.count};
+    Module *module = outliner->module;
+    global->function = (FunctionId){module->function_count++};
     global->is_defined = !record_field(record, FUNCTION_FIELD_IS_DECLARATION);
     add_root(outliner, FUNCTION_FIELD_PROLOGUE);
     add_root(outliner, FUNCTION_FIELD_PREFIX);
-    *vec_extend(outliner->work, &outliner->functions) = (Function){
-        .module = outliner->module,
+    Function *function = &module->functions[global->function.index];
+    *function = (Function){
+        .module = module,
         .id = global->function,
-        .global = {outliner->globals.count - 1},
+        .global = {module->global_count - 1},
         .signature = global->content_type,
         .attrs = file_attrs(outliner->file, record_field(record, FUNCTION_FIELD_ATTRS),
                             signature->member_count, &outliner->stream.bits),
@@ -256,43 +251,61 @@ static void read_function(Outliner *outliner)
         .offset = outliner->stream.bits.at / 8,
         .argument_count = signature->member_count,
     };
-    outliner->file->has_debug_calls |= vec_last(&outliner->functions).intrinsic == INTRINSIC_DEBUG;
-    if (global->is_defined)
-        vec_push(outliner->work, &outliner->file->bodies,
-                 (StoredBody){.function = global->function});
+    outliner->file->has_debug_calls |= function->intrinsic == INTRINSIC_DEBUG;
+    if (!function->is_defined)
+        return;
+    require(outliner, outliner->definitions < outliner->file->bodies.count,
+            "a function lacks its body");
+    StoredBody *body = &outliner->file->bodies.items[outliner->definitions++];
+    body->function = function->id;
+    function->offset = body->block.start / 8;
+    function->reader_data = body;
 }
 
-static void read_module_record(Outliner *outliner, Entry entry)
+static void read_globals(Outliner *outliner)
+{
+    Module *module = outliner->module;
+    module->globals = NEW_RAW(outliner->keep, Global, outliner->global_room);
+    module->functions = NEW_RAW(outliner->keep, Function, outliner->function_room);
+    outliner->initializers = NEW(outliner->work, uint32_t, outliner->global_room);
+    Stream *stream = &outliner->stream;
+    *stream = file_open(outliner->file, outliner->file->module_block, outliner->work);
+    for (Entry entry;
+         module->global_count < outliner->global_room && stream_next(stream, &entry);) {
+        if (!is_global_record(entry.code)) {
+            stream_skip(stream, entry.abbrev);
+            continue;
+        }
+        stream_read(stream, entry.abbrev, &outliner->record);
+        if (entry.code == MODULE_FUNCTION)
+            read_function(outliner);
+        else if (entry.code == MODULE_VARIABLE)
+            read_variable(outliner);
+        else
+            read_alias(outliner, entry.code == MODULE_ALIAS ? GLOBAL_ALIAS : GLOBAL_IFUNC);
+    }
+    require(outliner, outliner->definitions == outliner->file->bodies.count,
+            "a body has no function");
+}
+
+static void survey_record(Outliner *outliner, Entry entry)
 {
     Record *record = &outliner->record;
-    stream_read(&outliner->stream, entry.abbrev, record);
-    switch (entry.code) {
-    case MODULE_VERSION:
-        outliner->has_version = record_field(record, 0) == VERSION_WITH_STRING_TABLE;
-        break;
-    case MODULE_TRIPLE:
-        outliner->module->triple = record_text(record, 0, record->count, outliner->keep);
-        break;
-    case MODULE_SOURCE_FILENAME:
-        outliner->module->source_filename = record_text(record, 0, record->count, outliner->keep);
-        break;
-    case MODULE_DATA_LAYOUT:
-        require(outliner, !outliner->module->types, "the data layout comes too late");
-        outliner->layout = record_text(record, 0, record->count, outliner->keep);
-        break;
-    case MODULE_VARIABLE:
-        read_variable(outliner);
-        break;
-    case MODULE_FUNCTION:
-        read_function(outliner);
-        break;
-    case MODULE_ALIAS:
-    case MODULE_IFUNC:
-        read_alias(outliner, entry.code == MODULE_ALIAS ? GLOBAL_ALIAS : GLOBAL_IFUNC);
-        break;
-    default:
-        break;
+    Str *text = entry.code == MODULE_TRIPLE            ? &outliner->module->triple
+                : entry.code == MODULE_SOURCE_FILENAME ? &outliner->module->source_filename
+                : entry.code == MODULE_DATA_LAYOUT     ? &outliner->layout
+                                                       : NULL;
+    outliner->global_room += is_global_record(entry.code);
+    outliner->function_room += entry.code == MODULE_FUNCTION;
+    if (!text && entry.code != MODULE_VERSION) {
+        stream_skip(&outliner->stream, entry.abbrev);
+        return;
     }
+    stream_read(&outliner->stream, entry.abbrev, record);
+    if (text)
+        *text = record_text(record, 0, record->count, outliner->keep);
+    else
+        outliner->has_version = record_field(record, 0) == VERSION_WITH_STRING_TABLE;
 }
 
 static void read_metadata_kinds(Outliner *outliner, Extent block)
@@ -327,18 +340,17 @@ static void read_bundle_tags(Outliner *outliner, Extent block)
 /* A table comes once, and before anything that names its entries. */
 static void note_table(Outliner *outliner, Extent *place, Extent block)
 {
-    require(outliner, !place->end && !outliner->module->types, "a table comes twice, or too late");
+    require(outliner, !place->end && !outliner->global_room, "a table comes twice, or too late");
     *place = block;
 }
 
-static void read_module_block(Outliner *outliner, Extent block)
+static void survey_block(Outliner *outliner, Extent block)
 {
     BitcodeFile *file = outliner->file;
-    Stream stream = file_open(file, block, outliner->keep);
     switch (block.id) {
     case BLOCK_INFO:
-        require(outliner, !outliner->bodies_seen, "abbreviations are defined after a body");
-        stream_read_block_info(stream, &file->info);
+        require(outliner, !outliner->body_blocks.count, "abbreviations are defined after a body");
+        stream_read_block_info(file_open(file, block, outliner->keep), &file->info);
         break;
     case BLOCK_TYPES:
         note_table(outliner, &file->type_block, block);
@@ -350,8 +362,7 @@ static void read_module_block(Outliner *outliner, Extent block)
         note_table(outliner, &file->list_block, block);
         break;
     case BLOCK_CONSTANTS:
-        need_tables(outliner);
-        list_constants(file, &stream, &outliner->record, &file->constants, outliner->keep);
+        vec_push(outliner->work, &outliner->constant_blocks, block);
         break;
     case BLOCK_METADATA:
         require(outliner, !file->metadata_block.end, "the metadata is in two blocks");
@@ -364,13 +375,32 @@ static void read_module_block(Outliner *outliner, Extent block)
         read_bundle_tags(outliner, block);
         break;
     case BLOCK_FUNCTION:
-        require(outliner, outliner->bodies_seen < file->bodies.count, "a body has no function");
         check_block_size(block, outliner->keep->trap);
-        file->bodies.items[outliner->bodies_seen++].block = block;
+        vec_push(outliner->work, &outliner->body_blocks, block);
         break;
     default:
         break;
     }
+}
+
+/* Finds the blocks and counts the globals. The data layout, which types need, comes after them. */
+static void survey_module(Outliner *outliner)
+{
+    BitcodeFile *file = outliner->file;
+    Stream *stream = &outliner->stream;
+    *stream = file_open(file, file->module_block, outliner->work);
+    for (Entry entry; (entry = stream_step(stream)).kind != ENTRY_END;) {
+        if (entry.kind == ENTRY_RECORD)
+            survey_record(outliner, entry);
+        else if (entry.kind == ENTRY_BLOCK_START)
+            survey_block(outliner, stream_pass_block(stream));
+    }
+    if (!outliner->has_version)
+        refuse(outliner, "the bitcode is older than LLVM 5; pass it through `opt` to renew it");
+    file->bodies.count = outliner->body_blocks.count;
+    file->bodies.items = NEW_RAW(outliner->keep, StoredBody, file->bodies.count);
+    for (uint32_t i = 0; i < file->bodies.count; i++)
+        file->bodies.items[i] = (StoredBody){.block = outliner->body_blocks.items[i]};
 }
 
 /* LLVM numbers unnamed globals in the order in which it prints them. */
@@ -396,33 +426,17 @@ static void name_globals(Outliner *outliner)
     }
 }
 
-static void store_globals(Outliner *outliner)
+static void read_module_constants(Outliner *outliner)
 {
-    Module *module = outliner->module;
     BitcodeFile *file = outliner->file;
-    Arena *keep = outliner->keep;
-    require(outliner, outliner->bodies_seen == file->bodies.count, "a function lacks its body");
-    module->global_count = outliner->globals.count;
-    module->globals = NEW_COPY(keep, Global, outliner->globals.items, module->global_count);
-    module->function_count = outliner->functions.count;
-    module->functions = NEW_COPY(keep, Function, outliner->functions.items, module->function_count);
-    file->bodies.items = NEW_COPY(keep, StoredBody, file->bodies.items, file->bodies.count);
-    for (uint32_t i = 0; i < file->bodies.count; i++) {
-        StoredBody *body = &file->bodies.items[i];
-        module->functions[body->function.index].offset = body->block.start / 8;
-        module->functions[body->function.index].reader_data = body;
+    for (uint32_t i = 0; i < outliner->constant_blocks.count; i++) {
+        Stream stream = file_open(file, outliner->constant_blocks.items[i], outliner->keep);
+        list_constants(file, &stream, &outliner->record, &file->constants, outliner->keep);
     }
-    name_globals(outliner);
-}
-
-/* Afterwards the module's constants never change, so that threads may share them. */
-static void survey_constants(Outliner *outliner)
-{
-    ConstantScope scope = {.file = outliner->file};
     for (uint32_t i = 0; i < outliner->roots.count; i++)
-        constant_survey(&scope, outliner->roots.items[i], outliner->scratch);
-    for (uint32_t i = outliner->module->global_count; i < file_value_count(scope.file); i++)
-        constant_survey(&scope, i, outliner->scratch);
+        constant_survey(&(ConstantScope){.file = file}, outliner->roots.items[i],
+                        outliner->scratch);
+    read_tables(file, outliner->initializers, outliner->keep, outliner->scratch);
 }
 
 void bitcode_read_outline(Module *module, Worker *worker)
@@ -439,20 +453,13 @@ void bitcode_read_outline(Module *module, Worker *worker)
                          &work, worker->scratch, .record = {.arena = &work}};
     unwrap(&outliner);
     find_blocks(&outliner);
-
-    outliner.stream = file_open(file, file->module_block, &work);
-    for (Entry entry; (entry = stream_step(&outliner.stream)).kind != ENTRY_END;) {
-        if (entry.kind == ENTRY_RECORD)
-            read_module_record(&outliner, entry);
-        else if (entry.kind == ENTRY_BLOCK_START)
-            read_module_block(&outliner, stream_pass_block(&outliner.stream));
-    }
-    need_tables(&outliner);
+    survey_module(&outliner);
+    read_shared_tables(&outliner);
     if (!module->release)
         module->release = file->least_release;
-    store_globals(&outliner);
-    survey_constants(&outliner);
-    read_tables(file, outliner.initializers.items, outliner.keep, outliner.scratch);
+    read_globals(&outliner);
+    name_globals(&outliner);
+    read_module_constants(&outliner);
     if (file->metadata_block.end)
         read_module_metadata(file, outliner.keep, outliner.scratch);
 }

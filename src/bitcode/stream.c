@@ -6,7 +6,9 @@ enum { MOST_ABBREV_FIELDS = 128, WIDEST_FIELD = 32 };
 
 const char char6_alphabet[64] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
-static const Field vbr6 = {.kind = FIELD_VBR, .width = 6, .payload = 0x1f, .more = 0x20};
+/* A peek holds nine chunks of VBR6. This has the lowest bit of each. */
+#define CHUNKS 0x1041041041041U
+enum { CHUNKS_BITS = 54 };
 
 void damaged(Trap *trap, uint64_t bit, const char *what)
 {
@@ -77,11 +79,12 @@ void stream_define_abbrev(Stream *stream)
     Abbrev *abbrev = arena_take(stream->arena, 1, sizeof(Abbrev) + (count - 1) * sizeof(Field));
     *abbrev = (Abbrev){.code = read_field_definition(bits)};
     bool is_valid = is_scalar(&abbrev->code) && abbrev->code.kind != FIELD_CHAR6;
+    unsigned width = 0;
     for (uint64_t left = count - 1; left && is_valid; left--) {
         Field field = read_field_definition(bits);
         if (is_scalar(&field)) {
             abbrev->fields[abbrev->field_count++] = field;
-            abbrev->has_char6 |= field.kind == FIELD_CHAR6;
+            width += field.kind == FIELD_CHAR6 ? PEEKED_BITS + 1 : field.width;
             continue;
         }
         abbrev->tail = field.kind;
@@ -94,6 +97,7 @@ void stream_define_abbrev(Stream *stream)
     }
     if (!is_valid)
         damaged(bits->trap, bits->at, "an abbreviation has a misplaced array or blob");
+    abbrev->is_simple = width <= PEEKED_BITS;
     vec_push(stream->arena, &stream->abbrevs, abbrev);
 }
 
@@ -107,106 +111,159 @@ static Str read_blob(BitCursor *bits)
     return blob;
 }
 
-/* Elements of one width without continuations, as many from each load as it holds. */
-static void read_fixed_array(BitCursor *bits, const Field *element, uint64_t *items, uint32_t count)
+/* The low five bits of each of nine chunks, side by side. */
+static inline uint64_t pack_chunks(uint64_t word)
 {
-    unsigned width = element->width, per_word = PEEKED_BITS / width;
-    uint64_t payload = element->payload;
-    bool is_char6 = element->kind == FIELD_CHAR6;
-    while (count) {
-        uint32_t taken = MIN_OF(count, per_word);
-        uint64_t word = bits_peek(bits);
-        bits->at += taken * width;
-        count -= taken;
-        for (; taken; taken--, word >>= width)
-            *items++ = is_char6 ? (uint64_t)char6_alphabet[word & 63] : word & payload;
+    word = (word & 0x1f01f01f01f01f) | (word >> 1 & 0x3e03e03e03e0);
+    word = (word & 0x3ff0003ff0003ff) | (word >> 2 & 0xffc000ffc00);
+    return (word & 0xfffff) | (word >> 4 & 0xfffff00000) | (word >> 8 & 0x1f0000000000);
+}
+
+/* A number ends at each chunk whose top bit is clear. So all that end within a word are cut from it
+ * without a branch on their lengths. */
+static inline void read_vbr6s(BitCursor *bits, uint64_t *items, uint32_t count)
+{
+    for (const uint64_t *end = items + count; items < end;) {
+        uint64_t word = bits_peek(bits), payloads = pack_chunks(word);
+        uint64_t last_bits = pack_chunks(~word >> 1 & CHUNKS << 4);
+        if (!last_bits) {
+            *items++ = bits_vbr(bits, 6);
+            continue;
+        }
+        unsigned used = 0;
+        do {
+            *items++ = (payloads & (last_bits ^ (last_bits - 1))) >> used;
+            used = (unsigned)__builtin_ctzll(last_bits) + 1;
+            last_bits &= last_bits - 1;
+        } while (last_bits && items < end);
+        bits->at += used + used / 5;
     }
 }
 
-static inline void read_array(BitCursor *bits, Field element, Record *record)
-{
-    uint32_t count = bits_count(bits, element.width);
-    vec_reserve(record->arena, record, count);
-    uint64_t *items = record->items + record->count;
-    record->count += count;
-    if (element.kind != FIELD_VBR) {
-        BitCursor copy = *bits; /* so that `bits` may live in registers */
-        read_fixed_array(&copy, &element, items, count);
-        bits->at = copy.at;
-        return;
-    }
-    for (uint32_t i = 0; i < count; i++)
-        items[i] = bits_field(bits, &element);
-}
-
-static void spell_char6_fields(const Abbrev *abbrev, uint64_t *items)
-{
-    for (uint32_t i = 0; i < abbrev->field_count; i++)
-        if (abbrev->fields[i].kind == FIELD_CHAR6)
-            items[i] = (uint64_t)char6_alphabet[items[i]];
-}
-
-void stream_read(Stream *stream, const Abbrev *abbrev, Record *record)
-{
-    BitCursor bits = stream->bits;
-    record->count = 0;
-    vec_reserve(record->arena, record, abbrev ? abbrev->field_count + 1 : 1);
-    if (!abbrev) {
-        read_array(&bits, vbr6, record);
-        stream->bits.at = bits.at;
-        return;
-    }
-    uint64_t *items = record->items;
-    uint32_t count = abbrev->field_count;
-    for (uint32_t i = 0; i < count; i++)
-        items[i] = bits_field(&bits, &abbrev->fields[i]);
-    record->count = count;
-    if (abbrev->tail == FIELD_ARRAY)
-        read_array(&bits, abbrev->element, record);
-    stream->bits.at = bits.at;
-    if (abbrev->has_char6)
-        spell_char6_fields(abbrev, record->items);
-    if (abbrev->tail == FIELD_BLOB)
-        record->blob = read_blob(&stream->bits);
-}
-
-/* A number ends at each chunk whose top bit is clear, so those are counted nine at a time. */
 static inline void skip_vbr6s(BitCursor *bits, uint32_t count)
 {
-    const uint64_t lowest_bits = 0x1041041041041;
     while (count) {
-        uint64_t ends = ~bits_peek(bits) >> 5 & lowest_bits;
-        uint64_t totals = ends * lowest_bits; /* each chunk: the ends up to and including it */
-        uint32_t total = totals >> 48 & 63;
+        uint64_t ends = ~bits_peek(bits) >> 5 & CHUNKS;
+        uint64_t totals = ends * CHUNKS; /* each chunk: the ends up to and including it */
+        uint32_t total = totals >> (CHUNKS_BITS - 6) & 63;
         if (total >= count) {
-            uint64_t reached = (totals + (32 - count) * lowest_bits) & lowest_bits << 5;
+            uint64_t reached = (totals + (32 - count) * CHUNKS) & CHUNKS << 5;
             bits->at += (unsigned)__builtin_ctzll(reached) + 1;
             return;
         }
-        bits->at += 54;
+        bits->at += CHUNKS_BITS;
         count -= total;
     }
 }
 
-void stream_skip(Stream *stream, const Abbrev *abbrev)
+void stream_read_unabbreviated(Stream *stream, Record *record)
 {
     BitCursor bits = stream->bits;
-    for (uint32_t i = 0; abbrev && i < abbrev->field_count; i++)
-        bits_field(&bits, &abbrev->fields[i]);
-    if (!abbrev || abbrev->tail == FIELD_ARRAY) {
-        const Field *element = abbrev ? &abbrev->element : &vbr6;
-        uint32_t count = bits_count(&bits, element->width);
-        if (element->kind != FIELD_VBR)
-            bits.at += (uint64_t)count * element->width;
-        else if (element->width == 6)
-            skip_vbr6s(&bits, count);
-        else
-            while (count--)
-                bits_field(&bits, element);
-    }
+    uint32_t count = bits_count(&bits, 6);
+    record->count = 0;
+    vec_reserve(record->arena, record, count + 1);
+    record->count = count;
+    read_vbr6s(&bits, record->items, count);
     stream->bits.at = bits.at;
-    if (abbrev && abbrev->tail == FIELD_BLOB)
-        read_blob(&stream->bits);
+}
+
+void stream_skip_unabbreviated(Stream *stream)
+{
+    BitCursor bits = stream->bits;
+    skip_vbr6s(&bits, bits_count(&bits, 6));
+    stream->bits.at = bits.at;
+}
+
+static inline uint64_t spelled_field(BitCursor *bits, const Field *field)
+{
+    uint64_t value = bits_field(bits, field);
+    return field->kind == FIELD_CHAR6 ? (uint64_t)char6_alphabet[value] : value;
+}
+
+void stream_read_unusual(Stream *stream, const Abbrev *abbrev, Record *record)
+{
+    record->count = 0;
+    vec_reserve(record->arena, record, abbrev->field_count + 8);
+    while (record->count < abbrev->field_count) {
+        record->items[record->count] = spelled_field(&stream->bits, &abbrev->fields[record->count]);
+        record->count++;
+    }
+}
+
+void stream_read_tail(Stream *stream, const Abbrev *abbrev, Record *record)
+{
+    if (abbrev->tail == FIELD_BLOB) {
+        record->blob = read_blob(&stream->bits);
+        return;
+    }
+    BitCursor bits = stream->bits;
+    Field element = abbrev->element;
+    uint32_t count = bits_count(&bits, element.width);
+    vec_reserve(record->arena, record, count);
+    uint64_t *items = record->items + record->count;
+    record->count += count;
+    for (uint32_t i = 0; i < count; i++)
+        items[i] = spelled_field(&bits, &element);
+    stream->bits.at = bits.at;
+}
+
+void stream_skip_rest(Stream *stream, const Abbrev *abbrev)
+{
+    BitCursor *bits = &stream->bits;
+    for (uint32_t i = 0; i < abbrev->field_count; i++)
+        bits_field(bits, &abbrev->fields[i]);
+    if (abbrev->tail == FIELD_BLOB)
+        read_blob(bits);
+    const Field *element = &abbrev->element;
+    uint32_t count = abbrev->tail == FIELD_ARRAY ? bits_count(bits, element->width) : 0;
+    if (element->kind != FIELD_VBR)
+        bits->at += (uint64_t)count * element->width;
+    else
+        while (count--)
+            bits_field(bits, element);
+}
+
+static void make_room(Buffer *text, size_t more)
+{
+    if (text->capacity - text->length <= more)
+        buffer_make_room(text, more);
+}
+
+/* Seven at a time, so it writes up to six too many. */
+ALWAYS_INLINE void read_characters(BitCursor bits, unsigned width, bool is_char6, char *to,
+                                   uint32_t count)
+{
+    for (const char *end = to + count; to < end; to += 7, bits.at += 7 * width) {
+        uint64_t word = bits_peek(&bits);
+#pragma GCC unroll 7
+        for (unsigned i = 0; i < 7; i++, word >>= width)
+            to[i] = is_char6 ? char6_alphabet[word & 63] : (char)(word & ((1U << width) - 1));
+    }
+}
+
+void stream_read_text(Stream *stream, const Abbrev *abbrev, uint32_t first, Record *record,
+                      Buffer *text)
+{
+    if (!abbrev || !abbrev->is_simple || abbrev->field_count != first ||
+        first >= record->capacity || abbrev->tail != FIELD_ARRAY || abbrev->element.more ||
+        abbrev->element.width > 8) {
+        stream_read(stream, abbrev, record);
+        make_room(text, record->count);
+        for (uint32_t i = first; i < record->count; i++)
+            text->bytes[text->length++] = (char)record->items[i];
+        return;
+    }
+    stream_read_simple(stream, abbrev, record->items);
+    record->count = first;
+    unsigned width = abbrev->element.width;
+    uint32_t count = bits_count(&stream->bits, width);
+    make_room(text, (size_t)count + 7);
+    if (abbrev->element.kind == FIELD_CHAR6)
+        read_characters(stream->bits, 6, true, text->bytes + text->length, count);
+    else
+        read_characters(stream->bits, width, false, text->bytes + text->length, count);
+    text->length += count;
+    stream->bits.at += (uint64_t)count * width;
 }
 
 bool stream_next_record(Stream *stream, Entry *entry, Record *record)
@@ -227,7 +284,7 @@ void stream_read_block_info(Stream stream, BlockInfo *info)
             stream_pass_block(&stream);
         } else if (entry.kind == ENTRY_ABBREV) {
             const Abbrev *abbrev = vec_pop(&stream.abbrevs);
-            if (block < BLOCK_ID_COUNT && block != BLOCK_INFO)
+            if (block < BLOCK_ID_COUNT && block > BLOCK_MODULE)
                 vec_push(stream.arena, &info->by_block[block], abbrev);
         } else {
             stream_read(&stream, entry.abbrev, &record);

@@ -8,6 +8,7 @@
 #include <endian.h>
 
 #include "bitcode/codes.h"
+#include "support/hints.h"
 #include "support/str.h"
 #include "support/vec.h"
 
@@ -30,8 +31,8 @@ typedef struct {
 
 typedef struct {
     Field code, element;
-    uint8_t tail; /* FIELD_ARRAY of `element`, FIELD_BLOB, or 0 */
-    bool has_char6;
+    uint8_t tail;   /* FIELD_ARRAY of `element`, FIELD_BLOB, or 0 */
+    bool is_simple; /* `fields` has no char6, and its first chunks lie within one peek */
     uint32_t field_count;
     Field fields[];
 } Abbrev;
@@ -85,7 +86,7 @@ extern const char char6_alphabet[64];
 
 __attribute__((cold)) _Noreturn void damaged(Trap *trap, uint64_t bit, const char *what);
 
-static inline uint32_t word_at(const void *bytes)
+static inline uint32_t load_word(const void *bytes)
 {
     uint32_t word;
     memcpy(&word, bytes, sizeof word);
@@ -95,7 +96,7 @@ static inline uint32_t word_at(const void *bytes)
 enum { PEEKED_BITS = 57 };
 
 /* The next PEEKED_BITS bits or more. The input's padding makes the wide load safe. */
-static inline uint64_t bits_peek(const BitCursor *bits)
+ALWAYS_INLINE uint64_t bits_peek(const BitCursor *bits)
 {
     if (bits->at > bits->end)
         damaged(bits->trap, bits->end, "a record runs past the end of its block");
@@ -105,7 +106,7 @@ static inline uint64_t bits_peek(const BitCursor *bits)
 }
 
 /* Up to 32 bits. */
-static inline uint32_t bits_fixed(BitCursor *bits, unsigned width)
+ALWAYS_INLINE uint32_t bits_fixed(BitCursor *bits, unsigned width)
 {
     uint64_t word = bits_peek(bits);
     bits->at += width;
@@ -113,7 +114,7 @@ static inline uint32_t bits_fixed(BitCursor *bits, unsigned width)
 }
 
 /* The chunks after the first of a VBR field, whose payload was `value`. */
-static inline uint64_t bits_later_chunks(BitCursor *bits, unsigned width, uint64_t value)
+ALWAYS_INLINE uint64_t bits_later_chunks(BitCursor *bits, unsigned width, uint64_t value)
 {
     uint64_t more = (uint64_t)1 << (width - 1), chunk;
     unsigned shift = 0;
@@ -128,7 +129,7 @@ static inline uint64_t bits_later_chunks(BitCursor *bits, unsigned width, uint64
     return value;
 }
 
-static inline uint64_t bits_vbr(BitCursor *bits, unsigned width)
+ALWAYS_INLINE uint64_t bits_vbr(BitCursor *bits, unsigned width)
 {
     uint64_t more = (uint64_t)1 << (width - 1), chunk = bits_peek(bits);
     bits->at += width;
@@ -136,7 +137,7 @@ static inline uint64_t bits_vbr(BitCursor *bits, unsigned width)
 }
 
 /* A char6 field gives its six bits. */
-static inline uint64_t bits_field(BitCursor *bits, const Field *field)
+ALWAYS_INLINE uint64_t bits_field(BitCursor *bits, const Field *field)
 {
     uint64_t chunk = bits_peek(bits), value = (chunk & field->payload) | field->literal;
     bits->at += field->width;
@@ -144,7 +145,7 @@ static inline uint64_t bits_field(BitCursor *bits, const Field *field)
 }
 
 /* The number of items that follow, each of `width` bits or more. */
-static inline uint32_t bits_count(BitCursor *bits, unsigned width)
+ALWAYS_INLINE uint32_t bits_count(BitCursor *bits, unsigned width)
 {
     uint64_t count = bits_vbr(bits, 6);
     if (count > INT32_MAX || bits->at + count * width > bits->end)
@@ -164,35 +165,92 @@ Stream stream_open(Str input, Extent block, const BlockInfo *info, Arena *arena)
 void stream_define_abbrev(Stream *stream);
 
 /* The head of the next entry. A record must then be read or skipped, and a block passed. */
-static inline Entry stream_step(Stream *stream)
+ALWAYS_INLINE Entry stream_step(Stream *stream)
 {
-    Entry entry = {.kind = ENTRY_RECORD, .start = stream->bits.at};
-    entry.abbrev_id = bits_fixed(&stream->bits, stream->id_width);
-    uint64_t code = 0;
+    BitCursor *bits = &stream->bits;
+    Entry entry = {.kind = ENTRY_RECORD, .start = bits->at};
+    entry.abbrev_id = bits_fixed(bits, stream->id_width);
     if (entry.abbrev_id - ID_FIRST_ABBREV < stream->abbrevs.count) {
         entry.abbrev = stream->abbrevs.items[entry.abbrev_id - ID_FIRST_ABBREV];
-        code = bits_field(&stream->bits, &entry.abbrev->code);
+        const Field *code = &entry.abbrev->code;
+        entry.code = (uint32_t)(code->width ? bits_field(bits, code) : code->literal);
     } else if (entry.abbrev_id == ID_UNABBREVIATED) {
-        code = bits_vbr(&stream->bits, 6);
+        entry.code = (uint32_t)bits_vbr(bits, 6);
     } else if (entry.abbrev_id < ID_UNABBREVIATED) {
         entry.kind = (EntryKind)entry.abbrev_id;
         if (entry.kind == ENTRY_ABBREV)
             stream_define_abbrev(stream);
     } else {
-        damaged(stream->bits.trap, entry.start,
-                "a record uses an abbreviation that is not defined");
+        damaged(bits->trap, entry.start, "a record uses an abbreviation that is not defined");
     }
-    entry.code = (uint32_t)code;
     return entry;
 }
 
 /* After ENTRY_BLOCK_START: moves past the whole block, and says where it was. */
 Extent stream_pass_block(Stream *stream);
-void stream_read(Stream *stream, const Abbrev *abbrev, Record *record);
-void stream_skip(Stream *stream, const Abbrev *abbrev);
+
+/* For the two functions below only. */
+void stream_read_unabbreviated(Stream *stream, Record *record);
+void stream_skip_unabbreviated(Stream *stream);
+void stream_read_unusual(Stream *stream, const Abbrev *abbrev, Record *record);
+void stream_read_tail(Stream *stream, const Abbrev *abbrev, Record *record);
+void stream_skip_rest(Stream *stream, const Abbrev *abbrev);
+
+/* The fields of a simple abbreviation, from one load unless some take several chunks. `items` is
+ * null to skip them. */
+ALWAYS_INLINE void stream_read_simple(Stream *stream, const Abbrev *abbrev, uint64_t *items)
+{
+    BitCursor bits = stream->bits;
+    uint64_t word = bits_peek(&bits);
+    const Field *field = abbrev->fields, *end = field + abbrev->field_count;
+    for (; field < end; field++) {
+        uint64_t value = (word & field->payload) | field->literal;
+        bits.at += field->width;
+        if (word & field->more) {
+            value = bits_later_chunks(&bits, field->width, value);
+            word = bits_peek(&bits);
+        } else {
+            word >>= field->width;
+        }
+        if (items)
+            *items++ = value;
+    }
+    stream->bits.at = bits.at;
+}
+
+ALWAYS_INLINE void stream_read(Stream *stream, const Abbrev *abbrev, Record *record)
+{
+    if (!abbrev) {
+        stream_read_unabbreviated(stream, record);
+        return;
+    }
+    if (abbrev->is_simple && abbrev->field_count < record->capacity) {
+        stream_read_simple(stream, abbrev, record->items);
+        record->count = abbrev->field_count;
+    } else {
+        stream_read_unusual(stream, abbrev, record);
+    }
+    if (abbrev->tail)
+        stream_read_tail(stream, abbrev, record);
+}
+
+ALWAYS_INLINE void stream_skip(Stream *stream, const Abbrev *abbrev)
+{
+    if (!abbrev)
+        stream_skip_unabbreviated(stream);
+    else if (abbrev->is_simple && !abbrev->tail)
+        stream_read_simple(stream, abbrev, NULL);
+    else
+        stream_skip_rest(stream, abbrev);
+}
+
+/* Reads a record whose fields from `first` on are bytes, which it adds to `text`. Only the fields
+ * before those are sure to be in `record`. */
+void stream_read_text(Stream *stream, const Abbrev *abbrev, uint32_t first, Record *record,
+                      Buffer *text);
 
 /* The head of the next record, past any inner blocks. False at the end of the block. */
-static inline bool stream_next(Stream *stream, Entry *entry)
+ALWAYS_INLINE bool stream_next(Stream *stream, Entry *entry)
 {
     while ((*entry = stream_step(stream)).kind != ENTRY_RECORD) {
         if (entry->kind == ENTRY_END)
@@ -206,7 +264,7 @@ static inline bool stream_next(Stream *stream, Entry *entry)
 /* The same, and reads the record. */
 bool stream_next_record(Stream *stream, Entry *entry, Record *record);
 
-/* Adds what a BLOCK_INFO block defines, in the stream's arena. */
+/* Adds what a BLOCK_INFO block defines for the blocks inside a module, in the stream's arena. */
 void stream_read_block_info(Stream stream, BlockInfo *info);
 
 /* 0 past the end: releases add fields to records, and 0 is what older ones meant. */

@@ -163,12 +163,18 @@ void read_types(BitcodeFile *file, Arena *keep, Arena scratch)
     VEC(TypeRecord) records = {0};
     Stream stream = file_open(file, file->type_block, &scratch);
     Record record = {.arena = &scratch};
+    Buffer text = {.arena = &scratch};
     Str name = {0};
     uint32_t unnamed = 0;
-    for (Entry entry; file->type_block.end && stream_next_record(&stream, &entry, &record);) {
-        if (entry.code == TYPE_CODE_NAME)
-            name = record_text(&record, 0, record.count, keep);
-        if (entry.code == TYPE_CODE_NAME || entry.code == TYPE_CODE_COUNT)
+    for (Entry entry; file->type_block.end && stream_next(&stream, &entry);) {
+        if (entry.code == TYPE_CODE_NAME) {
+            text.length = 0;
+            stream_read_text(&stream, entry.abbrev, 0, &record, &text);
+            name = str_copy(keep, buffer_text(&text));
+            continue;
+        }
+        stream_read(&stream, entry.abbrev, &record);
+        if (entry.code == TYPE_CODE_COUNT)
             continue;
         TypeRecord saved = {entry.code, record.count,
                             NEW_COPY(&scratch, uint64_t, record.items, record.count), name,

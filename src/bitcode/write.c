@@ -87,7 +87,7 @@ static void emit_table(Assembly *assembly, Extent block, uint32_t id, const NewR
     emit_block_end(out, table);
 }
 
-/* They go together, where the lists were or before the first function, which is after any types. */
+/* They go together, where the lists were or before the first global, which is after any types. */
 static void emit_attr_tables(Assembly *assembly, Arena scratch)
 {
     const Writer *writer = &assembly->writer;
@@ -182,7 +182,7 @@ static void renew_hash(Emitter *out, Record *hash, Arena scratch)
 static void assemble_record(Assembly *assembly, Copier *copier, Entry entry, Arena *scratch)
 {
     uint64_t list = entry.code == MODULE_FUNCTION ? assembly->lists[assembly->functions_seen++] : 0;
-    if (entry.code == MODULE_FUNCTION && !assembly->has_attr_tables) {
+    if (is_global_record(entry.code) && !assembly->has_attr_tables) {
         copier_catch_up(copier, entry);
         emit_attr_tables(assembly, *scratch);
     }

@@ -8,14 +8,13 @@ static bool is_digit(char c)
 /* What LLVM prints without quotes. It reads `$` too, but quotes it. */
 static bool is_plain(char c)
 {
-    return ((uint8_t)((c | 0x20) - 'a') < 26) | ((uint8_t)(c - '0') < 10) |
-           ((uint8_t)(c - '-') <= '.' - '-') | (c == '_');
+    return (unsigned)((c | 0x20) - 'a') < 26 || is_digit(c) || c == '.' || c == '_' || c == '-';
 }
 
 /* Between quotes. */
 static bool stands_for_itself(char c)
 {
-    return ((uint8_t)(c - ' ') <= '~' - ' ') & (c != '"') & (c != '\\');
+    return c >= ' ' && c <= '~' && c != '"' && c != '\\';
 }
 
 static int hex_digit(char c)
@@ -69,15 +68,42 @@ void put_quoted_name(Buffer *out, Str raw)
     put_canonical(out, raw, false);
 }
 
+typedef uint8_t Bytes __attribute__((vector_size(16)));
+
+static bool any_of(Bytes marks)
+{
+    uint64_t halves[2];
+    memcpy(halves, &marks, sizeof halves);
+    return halves[0] | halves[1];
+}
+
+/* `is_plain` and `stands_for_itself` of every byte, sixteen at a time. Mangled names are long, and
+ * can be half of a bitcode file. */
+static void classify(Str raw, bool *needs_quotes, bool *needs_escapes)
+{
+    char padded[sizeof(Bytes)];
+    if (raw.length < sizeof padded) {
+        memset(padded, 'a', sizeof padded);
+        memcpy(padded, raw.bytes, raw.length);
+        raw = (Str){padded, sizeof padded};
+    }
+    Bytes c, odd = {0}, escaped = {0};
+    for (size_t at = 0; at < raw.length; at += sizeof c) {
+        memcpy(&c, raw.bytes + MIN_OF(at, raw.length - sizeof c), sizeof c);
+        odd |= ~(Bytes)(((c | 0x20) - 'a' < 26) | (c - '0' < 10) | (c - '-' < 2) | (c == '_'));
+        escaped |= (Bytes)((c - ' ' > '~' - ' ') | (c == '"') | (c == '\\'));
+    }
+    *needs_quotes = any_of(odd) || is_digit(raw.bytes[0]);
+    *needs_escapes = any_of(escaped);
+}
+
 Str name_spelled(Str raw, uint32_t *unnamed, Arena *arena)
 {
-    uint8_t needs_quotes = raw.length && is_digit(raw.bytes[0]), needs_escapes = 0;
-    for (size_t i = 0; i < raw.length; i++) /* no early exit, so that it vectorises */
-        needs_quotes |= !is_plain(raw.bytes[i]);
-    if (raw.length && !needs_quotes)
+    bool needs_quotes = true, needs_escapes = false;
+    if (raw.length)
+        classify(raw, &needs_quotes, &needs_escapes);
+    if (!needs_quotes)
         return raw;
-    for (size_t i = 0; i < raw.length; i++)
-        needs_escapes |= !stands_for_itself(raw.bytes[i]);
     Buffer out = {NEW_RAW(arena, char, raw.length + 12), .capacity = raw.length + 12,
                   .arena = arena};
     if (raw.length == 0) {

@@ -107,13 +107,14 @@ void program_load(Program *program, Str input, LoadOptions options, Crew *crew)
         fail(&crew->workers[0].trap, ERROR_LIMIT, NO_OFFSET,
              "the file is larger than 2 GiB; split it, with llvm-split for one");
     if (program->module.is_bitcode) {
+        program->module.release = options.release;
         bitcode_read_outline(&program->module, &crew->workers[0]);
         load_bodies(program, crew);
     } else {
         load_text(program, crew);
+        if (options.release)
+            program->module.release = options.release;
     }
-    if (options.release)
-        program->module.release = options.release;
 }
 
 void program_write(const Program *program, const Edits *edits, Buffer *out, Crew *crew)

@@ -12,8 +12,7 @@
 #include <emmintrin.h>
 #endif
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#include "support/hints.h"
 
 enum {
     CHAR_BLANK = 1,    /* may start white space or a comment */
