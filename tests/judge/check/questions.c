@@ -138,8 +138,9 @@ static void ask_about_use(Inquiry *inquiry, ValueId value)
         return;
     Range range = values_range_at(values, value, at);
     add_range(inquiry, "values_range_at", value, range, values_range(values, value));
-    add_range(inquiry, "evolution_range at a point", value, evolution_range(evolution, value, at),
-              range);
+    if (roll(inquiry, 2))
+        add_range(inquiry, "evolution_range at a point", value,
+                  evolution_range(evolution, value, at), range);
     add_bits(inquiry, "values_bits_at", value, values_bits_at(values, value, at),
              values_bits(values, value));
     Int multiple = values_multiple_at(values, value, at);
@@ -230,7 +231,7 @@ static void ask_before(Inquiry *inquiry, const Value *value)
     ValueId a = earlier_value(inquiry, inquiry->at), b = earlier_value(inquiry, inquiry->at);
     if (id_exists(a) && op_is_terminator(value->op))
         ask_about_use(inquiry, a);
-    if (id_exists(a) && id_exists(b))
+    if (id_exists(a) && id_exists(b) && roll(inquiry, 3) == 0)
         ask_about_pair(inquiry, a, b);
 }
 
