@@ -5,6 +5,9 @@
 #include "bounds/bounds.h"
 #include "bounds/maximum.h"
 
+/* A search for a loop's start goes through many cases only while it may end below this. */
+#define AIM_SMALL AIM_BELOW(1 << 24)
+
 enum { MOST_TESTS = 10, MOST_EDGES = 8, MOST_COUNTERS = 12 };
 
 typedef struct {
@@ -36,7 +39,7 @@ static inline void bounder_abandon(Bounder *bounder, TraceMark mark)
 }
 
 /* The most that a sum of header phis and invariants can be as the loop is entered. */
-SignedInt bounder_on_entry(Bounder *bounder, const Linear *sum, SignedInt enough);
+SignedInt bounder_on_entry(Bounder *bounder, const Linear *sum, Aim aim);
 
 /* The value that a header phi takes on every backedge; NO_VALUE if there are several. */
 ValueId bounder_next_of(const Bounder *bounder, ValueId phi);

@@ -3,7 +3,7 @@
 
 TraceMark bounder_begin(Bounder *bounder)
 {
-    bounder->maximiser.saw_quotient = false;
+    bounder->maximiser.saw_quotient = bounder->maximiser.saw_wrap = false;
     bounder->maximiser.given = NULL;
     TraceMark mark = trace_open(bounder->trace);
     if (bounder->trace && id_exists(bounder->maximiser.cell.load))
@@ -38,7 +38,7 @@ void bounder_offer(Bounder *bounder, TraceMark mark, SignedInt max, unsigned res
     count->bounded = count->ends = true;
 }
 
-SignedInt bounder_on_entry(Bounder *bounder, const Linear *sum, SignedInt enough)
+SignedInt bounder_on_entry(Bounder *bounder, const Linear *sum, Aim aim)
 {
     BlockId header = bounder->loop->header;
     BlockList sources = cfg_predecessors(&bounder->values->flow->cfg, header);
@@ -47,13 +47,13 @@ SignedInt bounder_on_entry(Bounder *bounder, const Linear *sum, SignedInt enough
     const Cell *cell = &bounder->maximiser.cell;
     Linear known = linear_replaced(sum, bounder->values, cell->load, cell->start);
     if (known.failed)
-        return maximum_of(&bounder->maximiser, sum, &bounder->round_end, enough);
+        return maximum_of(&bounder->maximiser, sum, &bounder->round_end, aim);
     for (uint32_t i = 0; !loop_contains(bounder->loops, bounder->id, sources.items[i]); i++) {
         if (i == MOST_EDGES)
             return NO_LIMIT;
         Point point = point_on_edge(&bounder->maximiser, sources.items[i], header);
         Linear start = linear_on_edge(bounder->values, &known, sources.items[i], header);
-        SignedInt found = maximum_of(&bounder->maximiser, &start, &point, enough);
+        SignedInt found = maximum_of(&bounder->maximiser, &start, &point, aim);
         most = MAX_OF(most, found);
     }
     return most;

@@ -98,7 +98,7 @@ static bool try_reading(Bounder *bounder, const Approach *approach, Reading read
 
     TraceMark mark = bounder_begin(bounder);
     condition_note(bounder->values, approach->test);
-    SignedInt most = bounder_on_entry(bounder, &distance, -NO_LIMIT);
+    SignedInt most = bounder_on_entry(bounder, &distance, AIM_SMALL);
     SignedInt max = most == NO_LIMIT ? most : floor_divide(most, approach->stride);
     if (bounder->count->bounded && max >= (SignedInt)MIN_OF(bounder->count->max, (Int)NO_LIMIT)) {
         bounder_abandon(bounder, mark);
@@ -106,7 +106,7 @@ static bool try_reading(Bounder *bounder, const Approach *approach, Reading read
     }
     TraceMark attempt = trace_open(bounder->trace);
     if (lands_on_limit(bounder, approach) &&
-        bounder_on_entry(bounder, &behind, approach->stride - 1) < approach->stride) {
+        bounder_on_entry(bounder, &behind, AIM_AT_MOST(approach->stride - 1)) < approach->stride) {
         trace_rule(bounder->trace, RULE_BOUND_MEETS_LIMIT, approach->shifted.counter);
         bounder_offer(bounder, mark, max, 0);
         return true;
@@ -139,7 +139,7 @@ void bound_by_equality(Bounder *bounder)
         approach.step = next.offset;
         approach.stride = next.offset < 0 ? -next.offset : next.offset;
         if (!try_reading(bounder, &approach, READ_UNSIGNED) &&
-            !value_is_pointer(bounder->function, approach.tested))
+            !(value_at(bounder->function, approach.next)->flags & FLAG_NUW) && !value_is_pointer(bounder->function, approach.tested))
             try_reading(bounder, &approach, READ_SIGNED);
     }
 }

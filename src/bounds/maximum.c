@@ -21,12 +21,13 @@ typedef struct {
     Summand term;
     Linear rest;
     SignedInt least, most; /* of the term's value */
-    SignedInt best, enough;
+    SignedInt best;
+Aim aim;
     TraceMark mark;
 } Elimination;
 
-static SignedInt search(Maximiser *maximiser, const Linear *sum, const Point *point,
-                        SignedInt enough);
+static SignedInt search(Maximiser *maximiser, const Linear *asked, const Point *point,
+                        Aim aim);
 
 void maximiser_start(Maximiser *maximiser, Values *values, LoopId loop)
 {
@@ -78,14 +79,38 @@ static bool turn_towards(Condition *condition, ValueId value)
     return id_equal(condition->left, value);
 }
 
+/* The value under a few casts and operations with constants. */
+static ValueId core_of(const Function *function, ValueId id)
+{
+    enum { MOST_LAYERS = 3 };
+    for (unsigned layer = 0; layer < MOST_LAYERS && id_exists(id); layer++) {
+        const Value *value = value_at(function, id);
+        OpForm form = op_info[value->op].form;
+        if (form != FORM_CAST &&
+            (form != FORM_INT_BINARY || !value_is_constant(function, operand(function, value, 1))))
+            break;
+        id = operand(function, value, 0);
+    }
+    return id;
+}
+
+static bool edge_bears_on(const Function *function, const Point *point, ValueId value)
+{
+    ValueId core = core_of(function, value);
+    for (uint32_t i = 0; id_exists(point->to) && i < point->extra_count; i++) {
+        if (id_equal(core_of(function, point->extra[i].left), core) ||
+            id_equal(core_of(function, point->extra[i].right), core))
+            return true;
+    }
+    return false;
+}
+
 static Range find_range(Values *values, ValueId value, const Point *point)
 {
     const Function *function = values->function;
     if (!is_defined_at(values, value, point))
         return values_range(values, value);
-    Range range =
-        id_exists(point->to)
-            ? values_range_on_edge(values, value, value_at(function, point->at)->block, point->to)
+    Range range = edge_bears_on(function, point, value) ? values_range_on_edge(values, value, value_at(function, point->at)->block, point->to)
             : values_range_at(values, value, point->at);
     range = field_narrow(values, value, range, point->at, point->extra, point->extra_count);
     for (uint32_t i = 0; i < point->extra_count; i++) {
@@ -153,7 +178,13 @@ static SignedInt estimate(Maximiser *maximiser, const Linear *sum, int sign, con
 
 static bool is_open(const Elimination *step)
 {
-    return step->best > step->enough && step->maximiser->steps_left > 0;
+    return step->best > step->aim.enough && step->maximiser->steps_left > 0;
+}
+
+/* Adds one case to the maximum over all. NO_LIMIT once the others need not be looked at. */
+static SignedInt with_case(const Elimination *step, SignedInt so_far, SignedInt found)
+{
+    return found >= MIN_OF(step->best, step->aim.useless) ? NO_LIMIT : MAX_OF(so_far, found);
 }
 
 static void begin_attempt(Elimination *step)
@@ -177,7 +208,7 @@ static SignedInt with_limit(const Elimination *step, const Linear *limit, int64_
     Linear sum = {0};
     linear_add(&sum, &step->rest, scale);
     linear_add(&sum, limit, step->term.factor);
-    SignedInt result = search(step->maximiser, &sum, point, scale == 1 ? step->enough : -NO_LIMIT);
+    SignedInt result = search(step->maximiser, &sum, point, scale == 1 ? step->aim : AIM_BELOW(NO_LIMIT));
     return result == NO_LIMIT || result == -NO_LIMIT ? result : floor_divide(result, scale);
 }
 
@@ -204,7 +235,9 @@ static bool cannot_wrap(const Elimination *step, const Congruence *congruence)
     trace_discard(maximiser->values->trace, mark);
     Linear turned = {0};
     linear_add(&turned, &congruence->sum, sign);
-    return search(maximiser, &turned, step->point, room) <= room;
+    bool holds = search(maximiser, &turned, step->point, AIM_AT_MOST(room)) <= room;
+maximiser->saw_wrap |= !holds;
+return holds;
 }
 
 /* True if the definition applies. It then loses nothing, and the term needs no other attempt. */
@@ -259,15 +292,14 @@ static void try_select(Elimination *step, const Value *select)
     Values *values = step->maximiser->values;
     SignedInt result = -NO_LIMIT;
     begin_attempt(step);
-    for (uint32_t arm = 1; arm <= 2 && result < step->best; arm++) {
+    for (uint32_t arm = 1; arm <= 2 && result < NO_LIMIT; arm++) {
         ConditionList list;
         conditions_of_test(values, operand(values->function, select, 0), arm == 1, step->term.value,
                            &list);
         Point point = *step->point;
         point.serial = ++step->maximiser->points;
         add_conditions(&point, &list);
-        SignedInt found = with_value(step, operand(values->function, select, arm), &point);
-        result = MAX_OF(result, found);
+        result = with_case(step, result, with_value(step, operand(values->function, select, arm), &point));
     }
     end_attempt(step, result);
 }
@@ -336,17 +368,15 @@ static SignedInt on_edge(const Elimination *step, const Linear *sum, BlockId fro
         point.later = step->point->later ? step->point->later : step->point;
     }
     Linear incoming = linear_on_edge(maximiser->values, sum, from, block);
-    return search(maximiser, &incoming, &point, step->enough);
+    return search(maximiser, &incoming, &point, step->aim);
 }
 
 static void try_edges(Elimination *step, BlockId block, BlockList sources)
 {
     SignedInt result = -NO_LIMIT;
     begin_attempt(step);
-    for (uint32_t i = 0; i < sources.count && result < step->best; i++) {
-        SignedInt found = on_edge(step, step->sum, sources.items[i], block);
-        result = MAX_OF(result, found);
-    }
+    for (uint32_t i = 0; i < sources.count && result < NO_LIMIT; i++)
+ result = with_case(step, result, on_edge(step, step->sum, sources.items[i], block));
     end_attempt(step, result);
 }
 
@@ -369,31 +399,31 @@ static void try_start_of_loop(Elimination *step, const Loop *loop)
         Linear rise = linear_on_edge(maximiser->values, &own, loop->latches.items[i], loop->header);
         Summand before = own.terms[0];
         linear_add_term(&rise, (Summand){before.value, before.reading, true, -before.factor});
-        never_rises = search(maximiser, &rise, &point, 0) <= 0;
+        never_rises = search(maximiser, &rise, &point, AIM_AT_MOST(0)) <= 0;
     }
     SignedInt result = NO_LIMIT;
     if (never_rises) {
         trace_rule(maximiser->values->trace, RULE_BOUND_ONE_WAY, step->term.value);
         Linear sum = linear_on_edge(maximiser->values, &own, loop->entering, loop->header);
         linear_add(&sum, &step->rest, 1);
-        result = search(maximiser, &sum, step->point, step->enough);
+        result = search(maximiser, &sum, step->point, step->aim);
     }
     end_attempt(step, result);
 }
 
+/* Of a phi alone, its range says as much. */
 static void try_phi(Elimination *step, const Value *phi)
 {
     const Flow *flow = step->maximiser->values->flow;
     BlockList sources = cfg_predecessors(&flow->cfg, phi->block);
-    if (sources.count > MOST_CASES || sources.count == 0)
+    if (sources.count > MOST_CASES || sources.count == 0 || step->rest.count == 0)
         return;
     if (!cfg_edge_retreats(&flow->cfg, sources.items[sources.count - 1], phi->block)) {
         try_edges(step, phi->block, sources);
         return;
     }
     LoopId loop = loop_headed_by(&flow->loops, phi->block);
-    if (!id_exists(loop) || id_equal(loop, step->maximiser->loop) || step->rest.count == 0 ||
-        id_equal(step->point->unrolled, phi->block))
+    if (!id_exists(loop) || id_equal(loop, step->maximiser->loop) || id_equal(step->point->unrolled, phi->block))
         return;
     if (step->maximiser->given && !loop_encloses(&flow->loops, step->maximiser->loop, loop))
         return; /* its earlier rounds hold other rounds of our loop, of which nothing is given */
@@ -512,7 +542,7 @@ static bool take_latest(Elimination *step)
         return true;
     if (step->term.reading == READ_EITHER) {
         linear_add_term(&step->rest, step->term);
-        step->best = search(maximiser, &step->rest, step->point, step->enough);
+        step->best = search(maximiser, &step->rest, step->point, step->aim);
     } else {
         step->best = estimate(maximiser, step->sum, 1, step->point);
     }
@@ -534,7 +564,7 @@ static void eliminate(Elimination *step)
     if (maximiser->given && maximiser->given->count && is_open(step))
         try_given(step);
 
-    if (step->best > step->enough) {
+    if (step->best > step->aim.enough) {
         SignedInt extreme = step->term.factor > 0 ? step->most : step->least;
         begin_attempt(step);
         end_attempt(step, is_defined
@@ -547,9 +577,32 @@ static void eliminate(Elimination *step)
         try_conditions(step, step->point->later);
 }
 
-static SignedInt search(Maximiser *maximiser, const Linear *sum, const Point *point,
-                        SignedInt enough)
+/* A step `x + c` in the loop that its flags keep from wrapping is replaced without further ado:
+ * what is known of it is known of `x` too. */
+static bool fold_step(Maximiser *maximiser, Linear *sum)
 {
+    const Values *values = maximiser->values;
+    uint32_t latest = linear_latest(sum, values);
+    Summand term = sum->terms[latest];
+    const Value *value = value_at(values->function, term.value);
+    Congruence step;
+    if (!(value->flags & (FLAG_NUW | FLAG_NSW)) || value->op == OP_TRUNC || term.may_be_poison ||
+        term.reading == READ_EITHER ||
+        !loop_contains(&values->flow->loops, maximiser->loop, value->block) ||
+        !congruence_of(values, term.value, term.reading, &step) || step.sum.count != 1 ||
+        step.most == NO_LIMIT || (step.least < 0) != (term.reading == READ_SIGNED))
+        return false;
+    trace_rule(values->trace, RULE_BOUND_NO_OVERFLOW, term.value);
+    linear_take(sum, latest);
+    linear_add(sum, &step.sum, term.factor);
+    return true;
+}
+
+static SignedInt search(Maximiser *maximiser, const Linear *asked, const Point *point, Aim aim)
+{
+    Linear folded = *asked, *sum = &folded;
+    while (sum->count > 1 && !sum->failed && maximiser->steps_left > 0 && fold_step(maximiser, sum))
+        maximiser->steps_left--;
     if (sum->failed || sum->count == 0)
         return sum->failed ? NO_LIMIT : sum->constant;
     if (maximiser->steps_left <= 0 || maximiser->depth == DEEPEST)
@@ -561,15 +614,15 @@ static SignedInt search(Maximiser *maximiser, const Linear *sum, const Point *po
     step.sum = sum;
     step.point = point;
     step.best = NO_LIMIT;
-    step.enough = enough;
+    step.aim = aim;
     if (take_latest(&step))
         eliminate(&step);
     maximiser->depth--;
     return step.best;
 }
 
-SignedInt maximum_of(Maximiser *maximiser, const Linear *sum, const Point *point, SignedInt enough)
+SignedInt maximum_of(Maximiser *maximiser, const Linear *sum, const Point *point, Aim aim)
 {
     maximiser->steps_left = STEPS_PER_QUESTION;
-    return search(maximiser, sum, point, enough);
+    return search(maximiser, sum, point, aim);
 }

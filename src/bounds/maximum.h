@@ -33,10 +33,19 @@ typedef struct {
     unsigned depth;
     uint32_t points;
     Cell cell;
-    bool saw_quotient;
+    bool saw_quotient, saw_wrap; /* so more might follow if a floor were given */
     uint64_t kept_keys[RANGES_KEPT];
     Range kept[RANGES_KEPT];
 } Maximiser;
+
+/* Which answers are worth the search. It stops at one of `enough` or less, and does not go through
+ * the cases of a phi or select once one of them gives `useless` or more. */
+typedef struct {
+    SignedInt enough, useless;
+} Aim;
+
+#define AIM_AT_MOST(limit) ((Aim){limit, (limit) + 1})
+#define AIM_BELOW(limit) ((Aim){-NO_LIMIT, limit})
 
 void maximiser_start(Maximiser *maximiser, Values *values, LoopId loop);
 
@@ -47,9 +56,9 @@ Point point_on_edge(Maximiser *maximiser, BlockId from, BlockId to);
 Range maximiser_range(Maximiser *maximiser, const Point *point, ValueId value);
 
 /* A number that the sum does not exceed: NO_LIMIT if none is found, and -NO_LIMIT if no run comes
- * to the point. The search stops at an answer of `enough` or less. If it finds one, no term of the
+ * to the point. If one is found, no term of the
  * sum is poison. Each term's definition must dominate the point. */
-SignedInt maximum_of(Maximiser *maximiser, const Linear *sum, const Point *point, SignedInt enough);
+SignedInt maximum_of(Maximiser *maximiser, const Linear *sum, const Point *point, Aim aim);
 
 /* The sum with each phi of `block` replaced by its operand for the edge from `from`. */
 Linear linear_on_edge(const Values *values, const Linear *sum, BlockId from, BlockId block);

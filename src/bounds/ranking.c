@@ -78,7 +78,7 @@ static SignedInt most_change(Bounder *bounder, const Linear *rank, int64_t facto
         Point point = loop->latches.count == 1
                           ? bounder->round_end
                           : point_on_edge(&bounder->maximiser, latch, loop->header);
-        SignedInt found = maximum_of(&bounder->maximiser, &change, &point, -NO_LIMIT);
+        SignedInt found = maximum_of(&bounder->maximiser, &change, &point, AIM_BELOW(useless));
         most = MAX_OF(most, found);
     }
     return most;
@@ -89,19 +89,6 @@ static SignedInt most_change(Bounder *bounder, const Linear *rank, int64_t facto
 typedef struct {
     SignedInt fall, after_halving;
 } Descent;
-
-/* Holds between any two rounds in both of which the height is known not to be negative. */
-static bool descends(Bounder *bounder, const Linear *height, Descent *descent)
-{
-    Maximiser *maximiser = &bounder->maximiser;
-    maximiser->given = height;
-    maximiser->saw_quotient = false;
-    descent->fall = -most_change(bounder, height, 1, 0);
-    descent->after_halving =
-        maximiser->saw_quotient ? most_change(bounder, height, 2, NO_LIMIT) : NO_LIMIT;
-    maximiser->given = NULL;
-    return descent->fall > 0;
-}
 
 /* How many such rounds there can be in a row, from this height on. */
 static SignedInt rounds_from(Bounder *bounder, SignedInt height, Descent descent, ValueId counter)
@@ -135,9 +122,28 @@ static bool find_floor(Bounder *bounder, const Slack *slack, const Linear *measu
         Summand term = measure->terms[i];
         linear_add_term(&gap, (Summand){term.value, term.reading, true, -term.factor});
     }
-    SignedInt most = maximum_of(&bounder->maximiser, &gap, slack->point, -NO_LIMIT);
+    SignedInt most = maximum_of(&bounder->maximiser, &gap, slack->point, AIM_BELOW(NO_LIMIT));
     linear_add_constant(height, most);
     return !measure->failed && !height->failed;
+}
+
+/* Finds the floor, and the descent between any two rounds in both of which the rank is above it.
+ * Most ranks that fail do not fall, which is the cheaper question, so that one is asked first. */
+static bool descends(Bounder *bounder, const Slack *slack, const Linear *measure, Linear *height,
+                     Descent *descent)
+{
+    Maximiser *maximiser = &bounder->maximiser;
+    *descent = (Descent){-most_change(bounder, height, 1, 0), NO_LIMIT};
+    bool needs_floor = maximiser->saw_quotient || (descent->fall <= 0 && maximiser->saw_wrap);
+    if ((descent->fall <= 0 && !needs_floor) || !find_floor(bounder, slack, measure, height))
+        return false;
+    maximiser->given = height;
+    if (needs_floor)
+        descent->fall = -most_change(bounder, height, 1, 0);
+    if (descent->fall > 0 && maximiser->saw_quotient)
+        descent->after_halving = most_change(bounder, height, 2, NO_LIMIT);
+    maximiser->given = NULL;
+    return descent->fall > 0;
 }
 
 static ValueId counter_of(const Bounder *bounder, const Linear *rank)
@@ -145,21 +151,34 @@ static ValueId counter_of(const Bounder *bounder, const Linear *rank)
     return rank->terms[linear_latest(rank, bounder->values)].value;
 }
 
+bool rank_may_move(const Bounder *bounder, ValueId counter)
+{
+    if (id_equal(counter, bounder->maximiser.cell.load))
+        return true;
+    const Value *phi = value_at(bounder->function, counter);
+    ValueId next = phi_operand_from(bounder->function, phi, bounder->loop->latches.items[0]);
+    if (!bounder_varies(bounder, next))
+        return bounder->loop->latches.count > 1;
+    const Value *value = value_at(bounder->function, next);
+    return value->op != OP_LOAD && (!op_is_call(value->op) || value_intrinsic(bounder->function, value));
+}
+
 /* The height is not negative in each round that takes a backedge. */
 bool rank_try(Bounder *bounder, const Slack *slack, const Linear *rank)
 {
-    TraceMark mark = begin_with(bounder, slack);
-    Linear height = *rank;
+if (rank->count == 1 && !rank_may_move(bounder, counter_of(bounder, rank)))
+return false;
+TraceMark mark = begin_with(bounder, slack); Linear height = *rank;
     Descent descent;
-    if (!find_floor(bounder, slack, rank, &height) || !descends(bounder, &height, &descent)) {
+    if (!descends(bounder, slack, rank, &height, &descent)) {
         bounder_abandon(bounder, mark);
         return false;
     }
-    SignedInt start = bounder_on_entry(bounder, &height, -NO_LIMIT);
+    SignedInt start = bounder_on_entry(bounder, &height, AIM_SMALL);
     if (slack->opposite) {
         Linear both = height;
         linear_add(&both, slack->opposite, 1);
-        SignedInt most = maximum_of(&bounder->maximiser, &both, slack->point, -NO_LIMIT);
+        SignedInt most = maximum_of(&bounder->maximiser, &both, slack->point, AIM_SMALL);
         start = MIN_OF(start, most);
     }
     bounder_offer(bounder, mark, rounds_from(bounder, start, descent, counter_of(bounder, rank)),
@@ -210,7 +229,7 @@ static bool starts_above_floor(Bounder *bounder, const Linear *height)
     }
     Linear depth = {0};
     linear_add(&depth, height, -1);
-    return bounder_on_entry(bounder, &depth, 0) <= 0;
+    return bounder_on_entry(bounder, &depth, AIM_AT_MOST(0)) <= 0;
 }
 
 /* The height is not negative in each round that a backedge starts, and perhaps in the first. */
@@ -223,15 +242,15 @@ bool rank_try_ahead(Bounder *bounder, const Slack *slack)
     const Loop *loop = bounder->loop;
     Linear next = linear_on_edge(bounder->values, &height, loop->latches.items[0], loop->header);
     Descent descent;
-    if (!find_floor(bounder, slack, &next, &height) || !descends(bounder, &height, &descent)) {
+    if (!descends(bounder, slack, &next, &height, &descent)) {
         bounder_abandon(bounder, mark);
         return false;
     }
     bool counts_first = starts_above_floor(bounder, &height);
     linear_add_constant(&next, height.constant);
     SignedInt start = counts_first
-                          ? bounder_on_entry(bounder, &height, -NO_LIMIT)
-                          : maximum_of(&bounder->maximiser, &next, slack->point, -NO_LIMIT);
+                          ? bounder_on_entry(bounder, &height, AIM_SMALL)
+                          : maximum_of(&bounder->maximiser, &next, slack->point, AIM_SMALL);
     SignedInt rounds = rounds_from(bounder, start, descent, counter_of(bounder, &height));
     bounder_offer(bounder, mark, rounds - counts_first, slack->rests_on | RESTS_ON_RANGES);
     return true;

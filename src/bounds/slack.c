@@ -53,8 +53,8 @@ static void add_test(const Bounder *bounder, Slack *slack, const Condition *test
 static void try_slack(Bounder *bounder, const Slack *slack)
 {
     Linear rank;
-    if (!rank_guess(bounder, &slack->sum, &rank) || !rank_try(bounder, slack, &rank) ||
-        bounder->maximiser.saw_quotient)
+    bool is_done = rank_guess(bounder, &slack->sum, &rank) && rank_try(bounder, slack, &rank);
+    if (is_done ? bounder->maximiser.saw_quotient : !id_exists(bounder->count->exact))
         rank_try_ahead(bounder, slack);
 }
 
@@ -209,7 +209,7 @@ static void try_type(Bounder *bounder, ValueId value, const Point *point, Tried 
     for (unsigned way = 0; width && width <= WIDEST_TERM && way < ways && !bounder->count->bounded;
          way++) {
         bool is_signed = way & 2, rises = !(way & 1);
-        Slack slack = {.point = point, .rule = RULE_BOUND_TYPE_CONFINES, .site = value};
+        Slack slack = {.point = point, .rule = RULE_BOUND_TYPE_CONFINES, .site = value, .rests_on = RESTS_ON_UB};
         slack.sum.constant = (SignedInt)(rises       ? int_mask(width - is_signed)
                                          : is_signed ? int_sign_bit(width)
                                                      : 0);
@@ -251,7 +251,9 @@ void bound_by_overflow(Bounder *bounder)
                  &tried);
     ValueId phi;
     for (uint32_t i = 0; id_exists(phi = bounder_counter(bounder, i)); i++) {
-        try_if_never_poison(bounder, phi, &tried);
-        try_if_never_poison(bounder, bounder_next_of(bounder, phi), &tried);
+        ValueId next = bounder_next_of(bounder, phi);
+if (!id_exists(next) || !(value_at(bounder->function, next)->flags & (FLAG_NUW | FLAG_NSW)))
+continue;
+try_if_never_poison(bounder, phi, &tried); try_if_never_poison(bounder, next, &tried);
     }
 }
