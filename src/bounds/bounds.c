@@ -115,9 +115,36 @@ static void gather_tests(Bounder *bounder)
         add_test(bounder, test);
 }
 
+/* Is the count a function of one value, whose range has then told scalar evolution all that the
+ * tests can tell? Not if that is a choice, or a few masked bits. */
+static bool is_simply_counted(const Bounder *bounder)
+{
+    enum { SMALL_MASK = 64 };
+    const Function *function = bounder->function;
+    if (!id_exists(bounder->count->exact) ||
+        __builtin_popcountll(expr_at(&bounder->evolution->exprs, bounder->count->exact)->leaves) >
+            1)
+        return false;
+    for (uint32_t i = 0; i < 2 * bounder->test_count; i++) {
+        ValueId side = i % 2 ? bounder->tests[i / 2].right : bounder->tests[i / 2].left;
+        if (!id_exists(side) || bounder_varies(bounder, side))
+            continue;
+        const Value *limit = value_at(function, side);
+        Int mask;
+        if (value_at(function, core_of(function, side))->op == OP_SELECT ||
+            (limit->op == OP_AND && value_as_int(function, operand(function, limit, 1), &mask) &&
+             mask < SMALL_MASK))
+            return false;
+    }
+    return true;
+}
+
 static void bound_by_ranks(Bounder *bounder)
 {
-    bound_by_tests(bounder);
+    if (!is_simply_counted(bounder)) {
+        bound_by_equality(bounder);
+        bound_by_tests(bounder);
+    }
     bound_by_objects(bounder);
     if (!bounder->count->bounded)
         bound_by_pairs_of_tests(bounder);
@@ -162,7 +189,6 @@ void bounds_tighten(Evolution *evolution, LoopId loop, LoopCount *count)
         gather_tests(&bounder);
         if (has_phis) {
             bound_by_orbit(&bounder);
-            bound_by_equality(&bounder);
             bound_by_ranks(&bounder);
         }
         if (!count->bounded)

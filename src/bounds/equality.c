@@ -16,7 +16,8 @@ static bool as_shifted(const Bounder *bounder, ValueId value, Shifted *shifted)
     unsigned width = values_width(bounder->values, value);
     for (unsigned step = 0; step < MOST_STEPS && bounder_varies(bounder, shifted->counter);
          step++) {
-        if (bounder_is_counter(bounder, shifted->counter)) {
+        if (bounder_is_counter(bounder, shifted->counter) &&
+            value_at(bounder->function, shifted->counter)->op == OP_PHI) {
             shifted->offset = int_signed(int_truncate((Int)shifted->offset, width), width);
             return true;
         }
@@ -139,7 +140,8 @@ void bound_by_equality(Bounder *bounder)
         approach.step = next.offset;
         approach.stride = next.offset < 0 ? -next.offset : next.offset;
         if (!try_reading(bounder, &approach, READ_UNSIGNED) &&
-            !(value_at(bounder->function, approach.next)->flags & FLAG_NUW) && !value_is_pointer(bounder->function, approach.tested))
+            !(value_at(bounder->function, approach.next)->flags & FLAG_NUW) &&
+            !value_is_pointer(bounder->function, approach.tested))
             try_reading(bounder, &approach, READ_SIGNED);
     }
 }

@@ -22,12 +22,11 @@ typedef struct {
     Linear rest;
     SignedInt least, most; /* of the term's value */
     SignedInt best;
-Aim aim;
+    Aim aim;
     TraceMark mark;
 } Elimination;
 
-static SignedInt search(Maximiser *maximiser, const Linear *asked, const Point *point,
-                        Aim aim);
+static SignedInt search(Maximiser *maximiser, const Linear *asked, const Point *point, Aim aim);
 
 void maximiser_start(Maximiser *maximiser, Values *values, LoopId loop)
 {
@@ -79,8 +78,7 @@ static bool turn_towards(Condition *condition, ValueId value)
     return id_equal(condition->left, value);
 }
 
-/* The value under a few casts and operations with constants. */
-static ValueId core_of(const Function *function, ValueId id)
+ValueId core_of(const Function *function, ValueId id)
 {
     enum { MOST_LAYERS = 3 };
     for (unsigned layer = 0; layer < MOST_LAYERS && id_exists(id); layer++) {
@@ -110,7 +108,9 @@ static Range find_range(Values *values, ValueId value, const Point *point)
     const Function *function = values->function;
     if (!is_defined_at(values, value, point))
         return values_range(values, value);
-    Range range = edge_bears_on(function, point, value) ? values_range_on_edge(values, value, value_at(function, point->at)->block, point->to)
+    Range range =
+        edge_bears_on(function, point, value)
+            ? values_range_on_edge(values, value, value_at(function, point->at)->block, point->to)
             : values_range_at(values, value, point->at);
     range = field_narrow(values, value, range, point->at, point->extra, point->extra_count);
     for (uint32_t i = 0; i < point->extra_count; i++) {
@@ -208,7 +208,8 @@ static SignedInt with_limit(const Elimination *step, const Linear *limit, int64_
     Linear sum = {0};
     linear_add(&sum, &step->rest, scale);
     linear_add(&sum, limit, step->term.factor);
-    SignedInt result = search(step->maximiser, &sum, point, scale == 1 ? step->aim : AIM_BELOW(NO_LIMIT));
+    SignedInt result =
+        search(step->maximiser, &sum, point, scale == 1 ? step->aim : AIM_BELOW(NO_LIMIT));
     return result == NO_LIMIT || result == -NO_LIMIT ? result : floor_divide(result, scale);
 }
 
@@ -236,8 +237,8 @@ static bool cannot_wrap(const Elimination *step, const Congruence *congruence)
     Linear turned = {0};
     linear_add(&turned, &congruence->sum, sign);
     bool holds = search(maximiser, &turned, step->point, AIM_AT_MOST(room)) <= room;
-maximiser->saw_wrap |= !holds;
-return holds;
+    maximiser->saw_wrap |= !holds;
+    return holds;
 }
 
 /* True if the definition applies. It then loses nothing, and the term needs no other attempt. */
@@ -299,7 +300,8 @@ static void try_select(Elimination *step, const Value *select)
         Point point = *step->point;
         point.serial = ++step->maximiser->points;
         add_conditions(&point, &list);
-        result = with_case(step, result, with_value(step, operand(values->function, select, arm), &point));
+        result = with_case(step, result,
+                           with_value(step, operand(values->function, select, arm), &point));
     }
     end_attempt(step, result);
 }
@@ -353,21 +355,17 @@ static bool is_ruled_out(const Elimination *step, BlockId from, BlockId block)
     return false;
 }
 
-/* The other terms are defined before the block, or are its phis too. Past an edge that retreats,
- * what is known at later points speaks of other rounds. */
-static SignedInt on_edge(const Elimination *step, const Linear *sum, BlockId from, BlockId block)
+/* The other terms are defined before the block, or are its phis too. No edge into it retreats, so
+ * what is known of them at later points holds on the edge too. */
+static SignedInt on_edge(const Elimination *step, BlockId from, BlockId block)
 {
     Maximiser *maximiser = step->maximiser;
     if (is_ruled_out(step, from, block))
         return -NO_LIMIT;
     Point point = point_on_edge(maximiser, from, block);
-    if (cfg_edge_retreats(&maximiser->values->flow->cfg, from, block)) {
-        point.unrolled = block;
-    } else {
-        point.unrolled = step->point->unrolled;
-        point.later = step->point->later ? step->point->later : step->point;
-    }
-    Linear incoming = linear_on_edge(maximiser->values, sum, from, block);
+    point.unrolled = step->point->unrolled;
+    point.later = step->point->later ? step->point->later : step->point;
+    Linear incoming = linear_on_edge(maximiser->values, step->sum, from, block);
     return search(maximiser, &incoming, &point, step->aim);
 }
 
@@ -376,7 +374,7 @@ static void try_edges(Elimination *step, BlockId block, BlockList sources)
     SignedInt result = -NO_LIMIT;
     begin_attempt(step);
     for (uint32_t i = 0; i < sources.count && result < NO_LIMIT; i++)
- result = with_case(step, result, on_edge(step, step->sum, sources.items[i], block));
+        result = with_case(step, result, on_edge(step, sources.items[i], block));
     end_attempt(step, result);
 }
 
@@ -423,13 +421,12 @@ static void try_phi(Elimination *step, const Value *phi)
         return;
     }
     LoopId loop = loop_headed_by(&flow->loops, phi->block);
-    if (!id_exists(loop) || id_equal(loop, step->maximiser->loop) || id_equal(step->point->unrolled, phi->block))
+    if (!id_exists(loop) || id_equal(loop, step->maximiser->loop) ||
+        id_equal(step->point->unrolled, phi->block))
         return;
     if (step->maximiser->given && !loop_encloses(&flow->loops, step->maximiser->loop, loop))
         return; /* its earlier rounds hold other rounds of our loop, of which nothing is given */
     try_start_of_loop(step, loop_at(&flow->loops, loop));
-    if (is_open(step) && !flow->loops.has_irreducible)
-        try_edges(step, phi->block, sources);
 }
 
 /* ---- Conditions ---- */

@@ -63,6 +63,9 @@ SignedInt maximum_of(Maximiser *maximiser, const Linear *sum, const Point *point
 /* The sum with each phi of `block` replaced by its operand for the edge from `from`. */
 Linear linear_on_edge(const Values *values, const Linear *sum, BlockId from, BlockId block);
 
+/* The value under a few casts and operations with constants. */
+ValueId core_of(const Function *function, ValueId id);
+
 /* NO_VALUE if the phi has too many operands to search. */
 ValueId phi_operand_from(const Function *function, const Value *phi, BlockId from);
 
