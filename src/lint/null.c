@@ -35,13 +35,16 @@ static ValueId tested_value(const Function *function, const Value *test)
     return NO_VALUE;
 }
 
-/* A field of a null pointer is as bad as the pointer. */
+/* A field of a null pointer is as bad as the pointer. One that leads back to a header in front of
+ * it is part of a scheme that has tests of its own. */
 static ValueId base_of(const Function *function, ValueId address)
 {
     enum { MOST_STEPS = 8 };
     for (int steps = 0; steps < MOST_STEPS; steps++) {
         const Value *value = value_at(function, address);
-        if (value->op != OP_BITCAST && (value->op != OP_GEP || !(value->flags & FLAG_INBOUNDS)))
+        bool leads_in = value->op == OP_GEP && value->flags & FLAG_INBOUNDS &&
+                        !(value->flags & FLAG_CONSTANT_OFFSET && value->gep.offset < 0);
+        if (value->op != OP_BITCAST && !leads_in)
             break;
         address = operand(function, value, 0);
     }
@@ -133,6 +136,14 @@ static void check_merged_null(Linter *linter, ValueId use, ValueId id)
     }
 }
 
+/* A call in between might end the program, but code after it in one block is meant to run. */
+static bool leads_to(Linter *linter, BlockId block, ValueId use)
+{
+    ValueId first = {block_at(linter->function, block)->first};
+    return id_equal(value_at(linter->function, use)->block, block) ||
+           context_will_run(linter_analysis(linter)->context, first, use);
+}
+
 static void see_use(Watch *watch, ValueId use, ValueId value)
 {
     const Function *function = watch->function;
@@ -149,7 +160,7 @@ static void see_use(Watch *watch, ValueId use, ValueId value)
     if (was_used(watch, sighting, use) || holds_in(watch, sighting->nonzero_in, use))
         return;
     sighting->use = use;
-    if (holds_in(watch, sighting->zero_in, use))
+    if (holds_in(watch, sighting->zero_in, use) && leads_to(watch->linter, sighting->zero_in, use))
         report_zero_use(watch->linter, use, value, "this test of {value} leads there",
                         sighting->test);
     else if (value_at(function, value)->op == OP_PHI)
@@ -218,7 +229,7 @@ static void enter_block(Watch *watch, BlockId block)
         return;
     Sighting *sighting = sighting_of(watch, value);
     ValueId first = {block_at(function, block)->first};
-    if (holds_in(watch, sighting->nonzero_in, first) || holds_in(watch, sighting->zero_in, first))
+    if (holds_in(watch, sighting->nonzero_in, first))
         return;
     bool is_true = id_equal(block_successor(function, predecessors.items[0], 0), block);
     if (is_true != (test->predicate == ICMP_EQ)) {

@@ -154,6 +154,13 @@ SOURCES = {
                 return *p; // null-use
             return 0;
         }
+        int maybe(int *p, int room) {
+            if (p == NULL && room > 0)
+                room--;
+            if (p == NULL)
+                return room ? *p : 0;
+            return 0;
+        }
         int right_way(int *p) {
             if (p != NULL)
                 return *p;
