@@ -2,7 +2,7 @@
 
 #include "ir/name.h"
 
-enum { DEEPEST_METADATA = 3 };
+enum { DEEPEST_METADATA = 4 };
 
 static void put_attr_set(Buffer *out, const Module *module, const AttrSet *set)
 {
@@ -52,10 +52,20 @@ static void put_metadata(Buffer *out, const Module *module, MetaId id, unsigned 
 static void put_node(Buffer *out, const Module *module, const MetaNode *node, unsigned depth,
                      Arena scratch)
 {
+    if (node->kind >= META_POINTER) {
+        put_format(out, " !(%d", node->kind);
+        if (node->kind == META_MEMBER)
+            put_format(out, " '%.*s' %u", STR_ARGS(node->name), (unsigned)node->offset);
+        put_metadata(out, module, node->kind == META_RECORD ? node->elements : node->type, depth,
+                     scratch);
+        put_char(out, ')');
+        return;
+    }
     put_format(out, " !(%d %u:%u '%.*s' '%.*s' '%.*s'", node->kind, node->line, node->column,
                STR_ARGS(node->name), STR_ARGS(node->linkage_name), STR_ARGS(node->directory));
     put_metadata(out, module, node->scope, depth, scratch);
     put_metadata(out, module, node->file, depth, scratch);
+    put_metadata(out, module, node->type, depth, scratch);
     put_metadata(out, module, node->inlined_at, depth, scratch);
     for (uint32_t i = 0; i < node->item_count; i++) {
         const MetaItem *item = &node->items[i];
@@ -149,7 +159,7 @@ static void put_body(Buffer *out, const Function *function, Arena scratch)
     for (uint32_t i = 0; i < bindings.count; i++) {
         put_format(out, "\n  binding %u %d", bindings.items[i].value.index,
                    bindings.items[i].is_address);
-        put_metadata(out, module, bindings.items[i].variable, 2, scratch);
+        put_metadata(out, module, bindings.items[i].variable, 0, scratch);
     }
 }
 

@@ -1,5 +1,5 @@
 # `run` builds these with libFuzzer. Any other build only compiles them, so that they do not rot.
-foreach(target read job)
+foreach(target read job write)
   if(IRFACTS_SANITIZE MATCHES fuzzer-no-link)
     add_executable(fuzz_${target} ${target}.c mutate.c)
     target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
@@ -8,3 +8,5 @@ foreach(target read job)
   endif()
   target_link_libraries(fuzz_${target} PRIVATE irfacts_core)
 endforeach()
+target_sources(fuzz_write PRIVATE ../bitcode/random_edits.c)
+target_link_libraries(fuzz_write PRIVATE test_harness)

@@ -110,10 +110,24 @@ static void change_word(Text *text, bool everywhere)
     replace(text, word, with);
 }
 
+/* Fields of bitcode are a few bits wide, and any change of length spoils every block round it. */
+static void flip_nearby_bits(Text *text)
+{
+    size_t first = below(text, 8 * text->length);
+    for (size_t flips = 1 + below(text, 3); flips; flips--) {
+        size_t bit = (first + below(text, 12)) % (8 * text->length);
+        text->bytes[bit / 8] ^= (char)(1 << bit % 8);
+    }
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t room, unsigned seed)
 {
     Text text = {(char *)bytes, length, room, seed};
     size_t choice = below(&text, 10);
+    if (choice && is_bitcode(whole(&text))) {
+        flip_nearby_bits(&text);
+        return length;
+    }
     if (choice < 3 || length == 0 || is_bitcode(whole(&text)))
         return LLVMFuzzerMutate(bytes, length, room);
     if (choice < 8) {
