@@ -11,18 +11,21 @@ __extension__ typedef __int128 SignedInt;
 
 enum { INT_MAX_WIDTH = 128 };
 
+/* A shift of 128 bits by a variable amount takes several times as long as a look-up. */
+extern const Int int_masks[INT_MAX_WIDTH + 1];
+
 /* All ones: the largest unsigned value. Zero for a width of 0. */
 static inline Int int_mask(unsigned width)
 {
     assert(width <= INT_MAX_WIDTH);
-    return width ? ~(Int)0 >> (INT_MAX_WIDTH - width) : 0;
+    return int_masks[width];
 }
 
 /* The bits of the smallest signed value. */
 static inline Int int_sign_bit(unsigned width)
 {
     assert(width >= 1 && width <= INT_MAX_WIDTH);
-    return (Int)1 << (width - 1);
+    return int_masks[width - 1] + 1;
 }
 
 static inline Int int_truncate(Int bits, unsigned width)

@@ -17,19 +17,10 @@ static Bits low_bits(Int bits, unsigned count)
     return bits_constant(int_truncate(bits, count), count);
 }
 
-Bits bits_of_range(Range range)
-{
-    Int mask = int_mask(range.width);
-    if (range_is_empty(range))
-        return (Bits){mask, mask};
-    Int shared = mask & ~int_mask(int_bit_length(range.umin ^ range.umax));
-    return (Bits){~range.umin & shared, range.umin & shared};
-}
-
 /* Raises `*number` to the next that fits, if there is one. Some bit at or above the highest wrong
  * one must go from 0 to 1; the lowest that can does, and all below it are as small as they may be.
  */
-static bool raise_to_fit(Int *number, Bits known, Int mask)
+static inline bool raise_to_fit(Int *number, Bits known, Int mask)
 {
     Int wrong = (*number & known.zeros) | (~*number & known.ones);
     if (!wrong)
@@ -40,23 +31,32 @@ static bool raise_to_fit(Int *number, Bits known, Int mask)
     return rises != 0;
 }
 
+/* The two ends of a half, each moved inward. False if they cross. */
+static bool fit_half(Int *min, Int *max, Bits known, Int mask)
+{
+    Int from_top = mask - *max;
+    bool fits = raise_to_fit(min, known, mask) && raise_to_fit(&from_top, complement(known), mask);
+    *max = mask - from_top;
+    return fits && *min <= *max;
+}
+
 Range range_with_bits(Range range, Bits known)
 {
     unsigned width = range.width;
     Int mask = int_mask(width);
-    Range result = range_empty(width);
-    if (known.zeros & known.ones)
-        return result;
-    if (bits_have(known, range.umin) && bits_have(known, range.umax) &&
-        bits_have(known, (Int)range.smin & mask) && bits_have(known, (Int)range.smax & mask))
-        return range;
-    for (unsigned negative = 0; negative < 2; negative++) {
-        Range half = range_half(range, negative);
-        Int min = half.umin, from_top = mask - half.umax;
-        if (raise_to_fit(&min, known, mask) && raise_to_fit(&from_top, complement(known), mask))
-            result = range_union(result, range_unsigned(min, mask - from_top, width));
-    }
-    return result;
+    if ((known.zeros & known.ones) || range_is_empty(range))
+        return range_empty(width);
+    if (range.smin >= 0 || range.smax < 0)
+        return fit_half(&range.umin, &range.umax, known, mask)
+                   ? range_unsigned(range.umin, range.umax, width)
+                   : range_empty(width);
+    Int low_max = (Int)range.smax, high_min = (Int)range.smin & mask;
+    bool has_low = fit_half(&range.umin, &low_max, known, mask);
+    if (!fit_half(&high_min, &range.umax, known, mask))
+        return has_low ? range_unsigned(range.umin, low_max, width) : range_empty(width);
+    if (!has_low)
+        return range_unsigned(high_min, range.umax, width);
+    return (Range){range.umin, range.umax, int_signed(high_min, width), (SignedInt)low_max, width};
 }
 
 /* Carries only grow with the operands, so one is known where the least and the greatest sum agree.
@@ -107,6 +107,8 @@ static Bits shift_by(Opcode op, Bits a, unsigned amount, unsigned width)
 static Bits shift(Opcode op, Bits a, Bits amount, unsigned width)
 {
     Int mask = int_mask(width), last = MIN_OF(~amount.zeros & mask, width - 1);
+    if (amount.ones == last)
+        return shift_by(op, a, (unsigned)last, width);
     Bits result = {mask, mask};
     for (Int by = amount.ones; by <= last && (result.zeros | result.ones); by++)
         if (bits_have(amount, by))

@@ -41,7 +41,15 @@ static inline unsigned bits_trailing_zeros(Bits known, unsigned width)
 }
 
 /* The leading bits that all members share. */
-Bits bits_of_range(Range range);
+static inline Bits bits_of_range(Range range)
+{
+    Int mask = int_mask(range.width);
+    if (range_is_empty(range))
+        return (Bits){mask, mask};
+    Int shared = mask & ~int_mask(int_bit_length(range.umin ^ range.umax));
+    return (Bits){~range.umin & shared, range.umin & shared};
+}
+
 /* Moves each bound inward to a number that fits `known`. */
 Range range_with_bits(Range range, Bits known);
 

@@ -29,7 +29,7 @@ static void link_scope(Scope *scopes, uint32_t first, uint32_t index)
     scope->depth = parent->depth + 1;
 }
 
-static uint32_t find_scope(const Scope *scopes, uint32_t first, uint32_t end, uint32_t place)
+uint32_t scopes_find(const Scope *scopes, uint32_t first, uint32_t end, uint32_t place)
 {
     uint32_t low = first;
     while (low < end) {
@@ -176,6 +176,7 @@ static void sort_mentions(Conditions *conditions, const Collector *collector)
 {
     Arena *arena = collector->values->arena;
     uint32_t count = collector->found.count;
+    conditions->value_count = collector->values->function->instruction_end;
     uint32_t *first = NEW(arena, uint32_t, conditions->value_count + 2);
     Found *found = collector->found.items;
     for (uint32_t i = 0; i < count; i++)
@@ -207,9 +208,11 @@ const Conditions *conditions_build(Values *values)
     const Flow *flow = values->flow;
     uint32_t block_count = flow->cfg.reachable_count;
     uint32_t *places = NEW_RAW(values->arena, uint32_t, block_count + 1);
+    uint32_t *shifts = NEW_RAW(values->arena, uint32_t, flow->cfg.block_count);
     places[0] = 0;
     for (uint32_t i = 0; i < block_count; i++) {
         const Block *block = block_at(values->function, flow->dom.preorder[i]);
+        shifts[flow->dom.preorder[i].index] = places[i] - block->first;
         places[i + 1] = places[i] + (block->end - block->first);
     }
 
@@ -222,8 +225,7 @@ const Conditions *conditions_build(Values *values)
     collect_all(&collector, places);
 
     Conditions *conditions = NEW(values->arena, Conditions, 1);
-    conditions->block_places = places;
-    conditions->value_count = values->function->instruction_end;
+    conditions->block_shifts = shifts;
     conditions->count = collector.items.count;
     conditions->items = collector.items.items;
     conditions->scopes = collector.scopes.items;
@@ -235,25 +237,6 @@ const Conditions *conditions_build(Values *values)
 
 /* ---- Questions ---- */
 
-uint32_t conditions_place(Values *values, ValueId at)
-{
-    if (!id_exists(at))
-        return NO_INDEX;
-    BlockId block = value_at(values->function, at)->block;
-    if (!id_exists(block) || !cfg_is_reachable(&values->flow->cfg, block))
-        return NO_INDEX;
-    return conditions_index(values)->block_places[dom_node(&values->flow->dom, block)->first] +
-           (at.index - block_at(values->function, block)->first);
-}
-
-uint32_t conditions_find_mention(const Conditions *conditions, ValueId value, uint32_t place)
-{
-    if (!conditions->first_mention || value.index >= conditions->value_count)
-        return NO_INDEX;
-    const uint32_t *first = &conditions->first_mention[value.index];
-    return find_scope(conditions->mention_scopes, first[0], first[1], place);
-}
-
 Condition conditions_of_mention(const Conditions *conditions, uint32_t mention)
 {
     Condition condition = conditions->items[conditions->mentions[mention].condition];
@@ -264,7 +247,7 @@ ConditionWalk conditions_at(Values *values, ValueId at)
 {
     const Conditions *conditions = conditions_index(values);
     uint32_t place = conditions_place(values, at);
-    return (ConditionWalk){conditions, find_scope(conditions->scopes, 0, conditions->count, place),
+    return (ConditionWalk){conditions, scopes_find(conditions->scopes, 0, conditions->count, place),
                            false};
 }
 

@@ -25,11 +25,11 @@ typedef struct {
 enum { MOST_LAYERS = 2 };
 
 typedef struct Conditions {
-    const uint32_t *block_places;               /* by preorder number, and one more */
-    uint32_t count, mention_count, value_count; /* constants are never mentioned */
+    const uint32_t *block_shifts;               /* by block: from the index of an instruction to its place */
+    uint32_t count, mention_count, value_count; /* no value from `value_count` on is mentioned */
     const Condition *items;                     /* by the start of their scopes */
     const Scope *scopes;
-    const uint32_t *first_mention; /* by value, and one more; null if there is no condition */
+    const uint32_t *first_mention; /* by value, and one more */
     const Mention *mentions;       /* for each value, by the start of their scopes */
     const Scope *mention_scopes;
 } Conditions;
@@ -42,10 +42,27 @@ static inline const Conditions *conditions_index(Values *values)
 }
 
 /* NO_INDEX, where no condition holds, for anything but a reachable instruction. */
-uint32_t conditions_place(Values *values, ValueId at);
+static inline uint32_t conditions_place(Values *values, ValueId at)
+{
+    BlockId block = id_exists(at) ? value_at(values->function, at)->block : NO_BLOCK;
+    if (!id_exists(block) || !cfg_is_reachable(&values->flow->cfg, block))
+        return NO_INDEX;
+    return conditions_index(values)->block_shifts[block.index] + at.index;
+}
+
+/* The last of the scopes from `first` to before `end` that holds the place, or NO_INDEX. */
+uint32_t scopes_find(const Scope *scopes, uint32_t first, uint32_t end, uint32_t place);
 
 /* The nearest mention of the value whose scope holds the place, or NO_INDEX. */
-uint32_t conditions_find_mention(const Conditions *conditions, ValueId value, uint32_t place);
+static inline uint32_t conditions_find_mention(const Conditions *conditions, ValueId value,
+                                               uint32_t place)
+{
+    if (value.index >= conditions->value_count)
+        return NO_INDEX;
+    const uint32_t *first = &conditions->first_mention[value.index];
+    return first[0] == first[1] ? NO_INDEX
+                                : scopes_find(conditions->mention_scopes, first[0], first[1], place);
+}
 
 /* The mention's condition, turned so that the side that it is about is `left`. */
 Condition conditions_of_mention(const Conditions *conditions, uint32_t mention);

@@ -62,7 +62,7 @@ static Known restriction(const Function *function, const Node *node)
 static Known comparison(Predicate predicate, const Known *a, const Known *b)
 {
     if (known_is_empty(a) || known_is_empty(b))
-        return known_of_range(range_empty(1));
+        return known_empty(1);
     if (predicate_is_equality(predicate) &&
         ((a->bits.ones & b->bits.zeros) | (a->bits.zeros & b->bits.ones)))
         return known_constant(predicate == ICMP_NE, 1);
@@ -75,8 +75,8 @@ static Known comparison(Predicate predicate, const Known *a, const Known *b)
 
 static Known any_input(const Node *node, uint32_t first, uint32_t end, unsigned width)
 {
-    Known known = known_of_range(range_empty(width));
-    for (uint32_t i = first; i < end; i++)
+    Known known = first < end ? *input(node, first) : known_empty(width);
+    for (uint32_t i = first + 1; i < end; i++)
         known_unite(&known, input(node, i));
     return known;
 }

@@ -18,21 +18,25 @@ static Node *node_new(Values *values, ValueId value)
     node->input_count = 0;
     node->value = value;
     node->condition.site = NO_VALUE;
-    node->mention = NO_INDEX;
+    node->mention = node->revisited_under = NO_INDEX;
+    node->revisited = NULL;
     node->state = NODE_NEW;
     return node;
 }
 
-static Solver *solver_of(Values *values)
+__attribute__((noinline)) static Solver *solver_new(Values *values)
 {
-    if (!values->solver) {
-        values->solver = NEW(values->arena, Solver, 1);
-        values->solver->definitions = NEW(values->arena, Node *, values->function->value_count);
-    }
+    values->solver = NEW(values->arena, Solver, 1);
+    values->solver->definitions = NEW(values->arena, Node *, values->function->value_count);
     return values->solver;
 }
 
-static Node *definition_node(Values *values, ValueId value)
+static inline Solver *solver_of(Values *values)
+{
+    return values->solver ? values->solver : solver_new(values);
+}
+
+static inline Node *definition_node(Values *values, ValueId value)
 {
     Node **slot = &solver_of(values)->definitions[value.index];
     if (!*slot)
@@ -42,8 +46,6 @@ static Node *definition_node(Values *values, ValueId value)
 
 static Node *mention_node(Values *values, ValueId value, uint32_t mention)
 {
-    if (mention == NO_INDEX)
-        return definition_node(values, value);
     const Conditions *conditions = values->conditions;
     Solver *solver = solver_of(values);
     if (!solver->restrictions)
@@ -61,9 +63,9 @@ static Node *mention_node(Values *values, ValueId value, uint32_t mention)
 
 Node *graph_node(Values *values, ValueId value, uint32_t place)
 {
-    if (place == NO_INDEX)
-        return definition_node(values, value);
-    return mention_node(values, value, conditions_find_mention(values->conditions, value, place));
+    uint32_t mention =
+        place == NO_INDEX ? NO_INDEX : conditions_find_mention(values->conditions, value, place);
+    return mention == NO_INDEX ? definition_node(values, value) : mention_node(values, value, mention);
 }
 
 static void connect_restriction(Values *values, Node *node, Node *base)
@@ -222,6 +224,6 @@ void graph_connect(Values *values, Node *node)
         connect_definition(values, node);
     } else if (node->mention != NO_INDEX) {
         uint32_t parent = values->conditions->mention_scopes[node->mention].parent;
-        connect_restriction(values, node, mention_node(values, node->value, parent));
+        connect_restriction(values, node, parent == NO_INDEX ? definition_node(values, node->value) : mention_node(values, node->value, parent));
     }
 }

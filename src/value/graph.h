@@ -25,9 +25,14 @@ struct Node {
     uint32_t mention;    /* of a restriction that is in the index; otherwise NO_INDEX */
     uint8_t layers;      /* between `condition.left` and the value */
 
+    /* Of a definition: what it was last found to be, and the nearest condition then. */
+    Known *revisited;
+    uint32_t revisited_under;
+
     uint8_t state;
     bool closes;     /* it is a phi that closes a cycle */
     uint8_t changes; /* while a cycle is being solved */
+    uint32_t evaluated_at, changed_at;
     uint32_t number, lowest, next_input;
     uint64_t rank; /* inputs come before their users, except over an edge that retreats */
 };

@@ -8,7 +8,9 @@ static uint32_t odd_factor(Int number)
 
 static uint32_t common_factor(uint32_t a, uint32_t b)
 {
-    return a == 1 || b == 1 ? 1 : (uint32_t)int_gcd(a, b);
+    if (a == 1 || b == 1)
+        return 1;
+    return a == 0 || a == b ? b : (uint32_t)int_gcd(a, b);
 }
 
 static uint32_t product_factor(uint32_t a, uint32_t b)
@@ -51,16 +53,20 @@ static Range round_inward(Range range, Int step)
 void known_settle(Known *known)
 {
     unsigned width = known->range.width;
-    if (known->bits.zeros | known->bits.ones)
+    Bits leading = bits_of_range(known->range);
+    bool has_more = (known->bits.zeros & ~leading.zeros) | (known->bits.ones & ~leading.ones);
+    if (has_more)
         known->range = range_with_bits(known->range, known->bits);
-    if (known->unsigned_factor > 1 && known->range.umin < known->range.umax)
+    if (known->unsigned_factor > 1 && known->range.umin < known->range.umax) {
         known->range = round_inward(known->range, known_multiple(known));
+        has_more = true;
+    }
     if (range_is_constant(known->range)) {
         *known = known_constant(known->range.umin, width);
     } else if (known_is_empty(known)) {
-        *known = (Known){range_empty(width), bits_of_range(known->range), 0, 0};
+        *known = known_empty(width);
     } else {
-        known->bits = bits_intersect(known->bits, bits_of_range(known->range));
+        known->bits = has_more ? bits_intersect(known->bits, bits_of_range(known->range)) : leading;
         if (known->range.smin >= 0)
             known->unsigned_factor = known->signed_factor =
                 joint_factor(known->unsigned_factor, known->signed_factor);
@@ -72,13 +78,6 @@ Known known_of_range(Range range)
     Known known = {range, NO_BITS, 1, 1};
     known_settle(&known);
     return known;
-}
-
-bool known_equal(const Known *a, const Known *b)
-{
-    return range_equal(a->range, b->range) && a->bits.zeros == b->bits.zeros &&
-           a->bits.ones == b->bits.ones && a->unsigned_factor == b->unsigned_factor &&
-           a->signed_factor == b->signed_factor;
 }
 
 Int known_multiple(const Known *known)
@@ -115,7 +114,10 @@ void known_restrict(Known *known, Predicate predicate, const Known *other)
         known_intersect(known, other);
         return;
     }
-    known->range = range_restrict(predicate, known->range, other->range);
+    Range range = range_restrict(predicate, known->range, other->range);
+    if (range_equal(range, known->range))
+        return;
+    known->range = range;
     known_settle(known);
 }
 
@@ -196,7 +198,7 @@ static Known dividends(Range result, Int divisor, bool is_signed)
         return known_nothing(width);
     Int largest = int_mask(width - is_signed), last_quotient = largest / divisor;
     if (result.umin > last_quotient)
-        return known_of_range(range_empty(width));
+        return known_empty(width);
     Int max = result.umax >= last_quotient ? largest : (result.umax + 1) * divisor - 1;
     return known_of_range(range_unsigned(result.umin * divisor, max, width));
 }
@@ -263,7 +265,7 @@ static Known before_operation(const Known *operand, Opcode op, unsigned flags, I
 void known_restrict_operand(Known *known, Opcode op, unsigned flags, Int constant,
                             const Known *result)
 {
-    Known before = known_is_empty(result) ? known_of_range(range_empty(known->range.width))
+    Known before = known_is_empty(result) ? known_empty(known->range.width)
                                           : before_operation(known, op, flags, constant, result);
     known_intersect(known, &before);
 }

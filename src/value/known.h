@@ -20,6 +20,11 @@ static inline Known known_nothing(unsigned width)
     return (Known){range_full(width), NO_BITS, 1, 1};
 }
 
+static inline Known known_empty(unsigned width)
+{
+    return (Known){range_empty(width), {int_mask(width), int_mask(width)}, 0, 0};
+}
+
 static inline bool known_is_empty(const Known *known)
 {
     return range_is_empty(known->range);
@@ -31,7 +36,12 @@ static inline bool known_says_nothing(const Known *known)
            known->signed_factor == 1 && range_is_full(known->range);
 }
 
-bool known_equal(const Known *a, const Known *b);
+static inline bool known_equal(const Known *a, const Known *b)
+{
+    return range_equal(a->range, b->range) && a->bits.zeros == b->bits.zeros &&
+           a->bits.ones == b->bits.ones && a->unsigned_factor == b->unsigned_factor &&
+           a->signed_factor == b->signed_factor;
+}
 
 /* As `values_multiple`. */
 Int known_multiple(const Known *known);

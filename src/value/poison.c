@@ -251,13 +251,6 @@ static bool conclude_never(Values *values, TraceMark mark, ValueId value, bool i
     return true;
 }
 
-static bool is_untainted(Values *values, ValueId value, unsigned taints)
-{
-    if (poison_taints(values, value) & taints)
-        return false;
-    return because(values->trace, RULE_NO_SOURCE_OF_POISON, true);
-}
-
 /* Does the use see the value that `at` sees? An earlier use that dominates `at` does. So does a
  * later one that `at` dominates, since the value cannot change unless `at` runs again. */
 static bool runs_on_same_value(Values *values, ValueId at, ValueId user)
@@ -268,6 +261,7 @@ static bool runs_on_same_value(Values *values, ValueId at, ValueId user)
            context_will_run_on(values->context, at, user);
 }
 
+/* A use that must run whenever the value is computed, or whenever `at` runs, if that exists. */
 static bool has_demanding_use(Values *values, ValueId value, ValueId at, unsigned taints)
 {
     const Function *function = values->function;
@@ -277,10 +271,14 @@ static bool has_demanding_use(Values *values, ValueId value, ValueId at, unsigne
     for (uint32_t i = 0; i < uses.count && i < MOST_USES_TRIED; i++) {
         Use use = uses.items[i];
         const Value *user = value_at(function, use.user);
-        if ((taints & TAINT_UNDEF ? undef_operand_is_ub(values, user, use.operand)
-                                  : poison_operand_is_ub(values, user, use.operand)) &&
-            runs_on_same_value(values, at, use.user)) {
-            context_cite(values->context, at, use.user);
+        if (!(taints & TAINT_UNDEF ? undef_operand_is_ub(values, user, use.operand)
+                                   : poison_operand_is_ub(values, user, use.operand)))
+            continue;
+        ValueId from = id_exists(at) && runs_on_same_value(values, at, use.user) ? at : NO_VALUE;
+        if (!id_exists(from) && (taints & TAINT_UNDEF) && runs_on_same_value(values, value, use.user))
+            from = value;
+        if (id_exists(from)) {
+            context_cite(values->context, from, use.user);
             return because_of(values->trace, RULE_POISON_IS_UB, use.user, true);
         }
     }
@@ -300,13 +298,16 @@ static bool is_branched_on(Values *values, ValueId value, ValueId at)
            because_of(values->trace, RULE_POISON_IS_UB, site, true);
 }
 
+/* The cheap reasons come first. A branch on a value does not rule out an undef part in it. */
 static bool is_free_of(Values *values, ValueId value, ValueId at, unsigned taints)
 {
-    if (is_untainted(values, value, taints) || has_demanding_use(values, value, value, taints) ||
-        (id_exists(at) && has_demanding_use(values, value, at, taints)))
-        return true;
-    return !(poison_taints(values, value) & taints & TAINT_UNDEF) &&
-           (is_branched_on(values, value, at) || poison_is_ub(values, value));
+    unsigned found = poison_taints(values, value) & taints;
+    if (!found)
+        return because(values->trace, RULE_NO_SOURCE_OF_POISON, true);
+    if (found & TAINT_UNDEF)
+        return has_demanding_use(values, value, at, found);
+    return is_branched_on(values, value, at) || poison_is_ub(values, value) ||
+           (id_exists(at) && has_demanding_use(values, value, at, found));
 }
 
 bool never_undef(Values *values, ValueId value)

@@ -1,30 +1,31 @@
 /* Ranges as sets. What the operations do to them is in range_transfer.c. */
 #include "value/range.h"
 
-/* Moves four bounds inward until each is a member of the set that they describe together. */
-static Range tighten(Range loose)
+void range_tighten(Range *loose)
 {
-    unsigned width = loose.width;
-    Int low_first = 1, low_last = 0, high_first = 1, high_last = 0;
-    if (loose.smax >= 0) {
-        low_first = MAX_OF(loose.umin, (Int)MAX_OF(loose.smin, 0));
-        low_last = MIN_OF(loose.umax, (Int)loose.smax);
+    unsigned width = loose->width;
+    Int mask = int_mask(width), sign = int_sign_bit(width);
+    if (loose->smin > loose->smax || loose->umin > loose->umax) {
+        *loose = range_empty(width);
+        return;
     }
-    if (loose.smin < 0 && loose.smin <= loose.smax) {
-        Int mask = int_mask(width);
-        high_first = MAX_OF(loose.umin, (Int)loose.smin & mask);
-        high_last = MIN_OF(loose.umax, (Int)MIN_OF(loose.smax, -1) & mask);
+    /* The half with the sign bit clear is [umin, smax], and the other is [smin, umax]. */
+    bool has_low = loose->smax >= 0 && loose->umin <= (Int)loose->smax;
+    bool has_high = loose->smin < 0 && ((Int)loose->smin & mask) <= loose->umax;
+    if (has_low && has_high)
+        return;
+    Int first = 1, last = 0;
+    if (has_low) {
+        first = loose->smin > 0 ? MAX_OF(loose->umin, (Int)loose->smin) : loose->umin;
+        last = MIN_OF(loose->umax, (Int)loose->smax);
+    } else if (has_high) {
+        first = MAX_OF(loose->umin, (Int)loose->smin & mask);
+        last = loose->smax < 0 ? MIN_OF(loose->umax, (Int)loose->smax & mask) : loose->umax;
     }
-    bool has_low = low_first <= low_last, has_high = high_first <= high_last;
-    if (!has_low && !has_high)
-        return range_empty(width);
-    return (Range){
-        .umin = has_low ? low_first : high_first,
-        .umax = has_high ? high_last : low_last,
-        .smin = has_high ? int_signed(high_first, width) : (SignedInt)low_first,
-        .smax = has_low ? (SignedInt)low_last : int_signed(high_last, width),
-        .width = width,
-    };
+    Int extension = first & sign ? ~mask : 0;
+    *loose = first > last ? range_empty(width)
+                          : (Range){first, last, (SignedInt)(first | extension),
+                                    (SignedInt)(last | extension), width};
 }
 
 Range range_unsigned(Int min, Int max, unsigned width)
@@ -77,24 +78,6 @@ bool range_is_within(Range range, AttrRange interval)
     return true;
 }
 
-Range range_union(Range a, Range b)
-{
-    assert(a.width == b.width);
-    if (range_is_empty(a))
-        return b;
-    if (range_is_empty(b))
-        return a;
-    return (Range){MIN_OF(a.umin, b.umin), MAX_OF(a.umax, b.umax), MIN_OF(a.smin, b.smin),
-                   MAX_OF(a.smax, b.smax), a.width};
-}
-
-Range range_intersect(Range a, Range b)
-{
-    assert(a.width == b.width);
-    return tighten((Range){MAX_OF(a.umin, b.umin), MIN_OF(a.umax, b.umax), MAX_OF(a.smin, b.smin),
-                           MIN_OF(a.smax, b.smax), a.width});
-}
-
 Range range_widen(Range previous, Range next)
 {
     unsigned width = next.width;
@@ -136,7 +119,8 @@ static Range without(Range range, Int bits)
     range.umax -= range.umax == bits;
     range.smin += range.smin == number;
     range.smax -= range.smax == number;
-    return tighten(range);
+    range_tighten(&range);
+    return range;
 }
 
 Range range_restrict(Predicate predicate, Range a, Range b)
@@ -164,5 +148,6 @@ Range range_restrict(Predicate predicate, Range a, Range b)
         else
             a.umin = MAX_OF(a.umin, b.umin + is_strict);
     }
-    return tighten(a);
+    range_tighten(&a);
+    return a;
 }

@@ -74,8 +74,28 @@ static inline bool range_equal(Range a, Range b)
     return a.umin == b.umin && a.umax == b.umax && a.smin == b.smin && a.smax == b.smax;
 }
 
-Range range_union(Range a, Range b);
-Range range_intersect(Range a, Range b);
+static inline Range range_union(Range a, Range b)
+{
+    assert(a.width == b.width);
+    if (range_is_empty(a) || range_is_empty(b))
+        return range_is_empty(a) ? b : a;
+    return (Range){MIN_OF(a.umin, b.umin), MAX_OF(a.umax, b.umax), MIN_OF(a.smin, b.smin),
+                   MAX_OF(a.smax, b.smax), a.width};
+}
+
+/* Moves four bounds inward until each is a member of the set that they describe together. */
+void range_tighten(Range *loose);
+
+static inline Range range_intersect(Range a, Range b)
+{
+    assert(a.width == b.width);
+    if (b.umin <= a.umin && a.umax <= b.umax && b.smin <= a.smin && a.smax <= b.smax)
+        return a;
+    Range both = {MAX_OF(a.umin, b.umin), MIN_OF(a.umax, b.umax), MAX_OF(a.smin, b.smin),
+                  MIN_OF(a.smax, b.smax), a.width};
+    range_tighten(&both);
+    return both;
+}
 
 /* The members whose sign bit is set, or those whose sign bit is clear. */
 static inline Range range_half(Range range, bool negative)

@@ -6,27 +6,41 @@
 
 typedef enum { TOO_SMALL = -1, FITS, TOO_LARGE } Fit;
 
-/* The mathematical result of an operation, held to the numbers of a width. */
+/* A mathematical result, and how it lies to the numbers of the width. A sum or difference that does
+ * not fit has its wrapped bits; those of a product then mean nothing. Signed bits are extended. */
 typedef struct {
     Int bits;
     Fit fit;
-} Clamped;
+} Outcome;
 
-/* The least and the greatest such result. */
+/* The least and the greatest. */
 typedef struct {
-    Clamped min, max;
+    Outcome min, max;
 } Extremes;
 
-/* A shift is by less than the width. */
-static Clamped clamp_unsigned(Opcode op, Int a, Int b, Int largest)
+static inline Outcome unsigned_sum(bool subtracts, Int a, Int b, Int mask)
 {
-    if (op == OP_SUB)
-        return a < b ? (Clamped){0, TOO_SMALL} : (Clamped){a - b, FITS};
-    Int result;
-    bool is_huge = op == OP_ADD
-                       ? __builtin_add_overflow(a, b, &result)
-                       : __builtin_mul_overflow(a, op == OP_SHL ? (Int)1 << b : b, &result);
-    return is_huge || result > largest ? (Clamped){largest, TOO_LARGE} : (Clamped){result, FITS};
+    if (subtracts)
+        return (Outcome){(a - b) & mask, a < b ? TOO_SMALL : FITS};
+    Int bits = (a + b) & mask;
+    return (Outcome){bits, bits < a ? TOO_LARGE : FITS};
+}
+
+/* It has wrapped if it moved the wrong way. */
+static inline Outcome signed_sum(bool subtracts, SignedInt a, SignedInt b, unsigned width)
+{
+    SignedInt sum = int_signed(int_truncate(subtracts ? (Int)a - (Int)b : (Int)a + (Int)b, width), width);
+    if ((b < 0) == subtracts)
+        return (Outcome){(Int)sum, sum < a ? TOO_LARGE : FITS};
+    return (Outcome){(Int)sum, sum > a ? TOO_SMALL : FITS};
+}
+
+/* A shift is by less than the width. */
+static inline Outcome unsigned_product(Opcode op, Int a, Int b, Int largest)
+{
+    Int bits;
+    bool is_huge = __builtin_mul_overflow(a, op == OP_SHL ? int_mask((unsigned)b) + 1 : b, &bits);
+    return (Outcome){bits, is_huge || bits > largest ? TOO_LARGE : FITS};
 }
 
 static Int magnitude(SignedInt number)
@@ -34,119 +48,135 @@ static Int magnitude(SignedInt number)
     return number < 0 ? -(Int)number : (Int)number;
 }
 
-/* The result is sign-extended. */
-static Clamped clamp_signed(Opcode op, SignedInt a, SignedInt b, Int sign_bit)
+static Outcome signed_product(Opcode op, SignedInt a, SignedInt b, unsigned width)
 {
-    Clamped too_small = {-sign_bit, TOO_SMALL}, too_large = {sign_bit - 1, TOO_LARGE};
-    if (op == OP_ADD || op == OP_SUB) {
-        SignedInt result;
-        if (op == OP_ADD ? __builtin_add_overflow(a, b, &result)
-                         : __builtin_sub_overflow(a, b, &result))
-            return a < 0 ? too_small : too_large;
-        if (result < (SignedInt)too_small.bits)
-            return too_small;
-        return result > (SignedInt)too_large.bits ? too_large : (Clamped){(Int)result, FITS};
-    }
     bool negative = (a < 0) != (b < 0);
-    Clamped size = clamp_unsigned(op, magnitude(a), magnitude(b), sign_bit - !negative);
-    if (size.fit != FITS)
-        return negative ? too_small : too_large;
-    return (Clamped){negative ? -size.bits : size.bits, FITS};
+    Outcome size = unsigned_product(op, magnitude(a), magnitude(b), int_mask(width - 1) + negative);
+    return negative ? (Outcome){-size.bits, size.fit == FITS ? FITS : TOO_SMALL} : size;
 }
 
-static Extremes unsigned_extremes(Opcode op, const Range *a, const Range *b)
+static inline Extremes unsigned_extremes(Opcode op, const Range *a, const Range *b)
 {
-    Int largest = int_mask(a->width);
-    bool falls = op == OP_SUB;
-    return (Extremes){clamp_unsigned(op, a->umin, falls ? b->umax : b->umin, largest),
-                      clamp_unsigned(op, a->umax, falls ? b->umin : b->umax, largest)};
+    Int mask = int_mask(a->width);
+    if (op == OP_ADD)
+        return (Extremes){unsigned_sum(false, a->umin, b->umin, mask),
+                          unsigned_sum(false, a->umax, b->umax, mask)};
+    if (op == OP_SUB)
+        return (Extremes){unsigned_sum(true, a->umin, b->umax, mask),
+                          unsigned_sum(true, a->umax, b->umin, mask)};
+    return (Extremes){unsigned_product(op, a->umin, b->umin, mask),
+                      unsigned_product(op, a->umax, b->umax, mask)};
 }
 
-static bool signed_is_less(Clamped a, Clamped b)
+static bool is_less(Outcome a, Outcome b)
 {
     return a.fit != b.fit ? a.fit < b.fit : (SignedInt)a.bits < (SignedInt)b.bits;
 }
 
-static Extremes signed_extremes(Opcode op, const Range *a, const Range *b)
+/* A product has its extremes at corners, but the signs decide at which. */
+static Extremes signed_products(Opcode op, const Range *a, const Range *b)
 {
-    Int sign_bit = int_sign_bit(a->width);
-    bool falls = op == OP_SUB;
-    Extremes extremes = {clamp_signed(op, a->smin, falls ? b->smax : b->smin, sign_bit),
-                         clamp_signed(op, a->smax, falls ? b->smin : b->smax, sign_bit)};
-    if (op == OP_ADD || op == OP_SUB || (a->smin >= 0 && b->smin >= 0))
-        return extremes;
-
-    /* A product has its extremes at corners, but the signs decide at which. */
-    Clamped corners[] = {extremes.min, extremes.max, clamp_signed(op, a->smin, b->smax, sign_bit),
-                         clamp_signed(op, a->smax, b->smin, sign_bit)};
-    for (unsigned i = 0; i < 4; i++) {
-        if (signed_is_less(corners[i], extremes.min))
-            extremes.min = corners[i];
-        if (signed_is_less(extremes.max, corners[i]))
-            extremes.max = corners[i];
-    }
-    return extremes;
+    unsigned width = a->width;
+    if (b->smin >= 0)
+        return (Extremes){signed_product(op, a->smin, a->smin < 0 ? b->smax : b->smin, width),
+                          signed_product(op, a->smax, a->smax < 0 ? b->smin : b->smax, width)};
+    Outcome least[] = {signed_product(op, a->smax, a->smax < 0 ? b->smax : b->smin, width),
+                       signed_product(op, a->smin, a->smin < 0 ? b->smax : b->smin, width)};
+    Outcome greatest[] = {signed_product(op, a->smin, a->smin < 0 ? b->smin : b->smax, width),
+                          signed_product(op, a->smax, a->smax < 0 ? b->smin : b->smax, width)};
+    return (Extremes){least[is_less(least[1], least[0])], greatest[is_less(greatest[0], greatest[1])]};
 }
 
-static bool all_fit(Extremes extremes)
+static inline Extremes signed_extremes(Opcode op, const Range *a, const Range *b)
+{
+    if (op == OP_ADD)
+        return (Extremes){signed_sum(false, a->smin, b->smin, a->width),
+                          signed_sum(false, a->smax, b->smax, a->width)};
+    if (op == OP_SUB)
+        return (Extremes){signed_sum(true, a->smin, b->smax, a->width),
+                          signed_sum(true, a->smax, b->smin, a->width)};
+    return signed_products(op, a, b);
+}
+
+static inline bool all_fit(Extremes extremes)
 {
     return extremes.min.fit == FITS && extremes.max.fit == FITS;
 }
 
-static bool none_fits(Extremes extremes)
+/* Sets `*min` and `*max`, which start as the ends of one reading of the width, to bounds on the
+ * results. With `is_flagged`, those that do not fit are poison. True if none is lost to wrapping. */
+static inline bool bound_results(Extremes extremes, bool is_sum, bool is_flagged, Int *min, Int *max)
 {
-    return extremes.min.fit == TOO_LARGE || extremes.max.fit == TOO_SMALL;
-}
-
-static Range between_unsigned(Extremes extremes, unsigned width)
-{
-    return range_unsigned(extremes.min.bits, extremes.max.bits, width);
-}
-
-static Range between_signed(Extremes extremes, unsigned width)
-{
-    return range_signed((SignedInt)extremes.min.bits, (SignedInt)extremes.max.bits, width);
-}
-
-/* The results modulo 2^width: a run that starts at the least result and is as long as the distance
- * to the greatest. Each operand lies in one half. */
-static Range wrapped_results(Opcode op, const Range *a, const Range *b)
-{
-    unsigned width = a->width;
-    Int mask = int_mask(width), span_a = a->umax - a->umin, span_b = b->umax - b->umin;
-    Int first = op == OP_ADD ? a->umin + b->umin : a->umin - b->umax, span = span_a + span_b;
-    if (op == OP_MUL || op == OP_SHL) {
-        Clamped scaled = clamp_unsigned(op, span_a, b->umin, mask);
-        if (span_b || scaled.fit != FITS)
-            return range_full(width);
-        first = op == OP_MUL ? a->umin * b->umin : a->umin << b->umin;
-        span = scaled.bits;
+    bool all_wrap = extremes.min.fit == extremes.max.fit && extremes.min.fit != FITS;
+    if (all_wrap && is_flagged) {
+        *min = 1;
+        *max = 0;
+        return true;
     }
-    return range_wrapping(first & mask, (first + span) & mask, width);
+    bool wrap_alike = all_wrap && is_sum;
+    if (!is_flagged && !wrap_alike && !all_fit(extremes))
+        return false;
+    if (extremes.min.fit == FITS || wrap_alike)
+        *min = extremes.min.bits;
+    if (extremes.max.fit == FITS || wrap_alike)
+        *max = extremes.max.bits;
+    return true;
 }
 
-static Range arithmetic(Opcode op, unsigned flags, const Range *a, const Range *b)
+/* False if the results wrap in both readings, so that `*result` is the full range. */
+static inline __attribute__((always_inline)) bool
+arithmetic(Opcode op, unsigned flags, const Range *a, const Range *b, Range *result)
 {
-    unsigned width = a->width;
-    Extremes as_unsigned = unsigned_extremes(op, a, b), as_signed = signed_extremes(op, a, b);
-    if (((flags & FLAG_NUW) && none_fits(as_unsigned)) ||
-        ((flags & FLAG_NSW) && none_fits(as_signed)))
-        return range_empty(width);
-    if (all_fit(as_signed) && !(flags & FLAG_NUW) && !all_fit(as_unsigned))
-        return between_signed(as_signed, width);
+    bool is_sum = op == OP_ADD || op == OP_SUB;
+    Int umin = 0, umax = int_mask(a->width), smax = int_mask(a->width - 1), smin = ~smax;
+    bool is_bounded = bound_results(unsigned_extremes(op, a, b), is_sum, flags & FLAG_NUW, &umin, &umax);
+    is_bounded |= bound_results(signed_extremes(op, a, b), is_sum, flags & FLAG_NSW, &smin, &smax);
+    *result = (Range){umin, umax, (SignedInt)smin, (SignedInt)smax, a->width};
+    range_tighten(result);
+    return is_bounded;
+}
 
-    Range result =
-        all_fit(as_unsigned) ? between_unsigned(as_unsigned, width) : wrapped_results(op, a, b);
-    if ((flags & FLAG_NUW) && !all_fit(as_unsigned))
-        result = range_intersect(result, between_unsigned(as_unsigned, width));
-    if ((flags & FLAG_NSW) || all_fit(as_signed))
-        result = range_intersect(result, between_signed(as_signed, width));
-    return result;
+static bool sum(Opcode op, unsigned flags, const Range *a, const Range *b, Range *result)
+{
+    return op == OP_ADD ? arithmetic(OP_ADD, flags, a, b, result)
+                        : arithmetic(OP_SUB, flags, a, b, result);
+}
+
+/* Multiples of one number that wrap still lie in a run that starts at the first of them. */
+static bool product(Opcode op, unsigned flags, const Range *a, const Range *b, Range *result)
+{
+    if (arithmetic(op == OP_MUL ? OP_MUL : OP_SHL, flags, a, b, result))
+        return true;
+    Int mask = int_mask(a->width);
+    Outcome span = unsigned_product(op, a->umax - a->umin, b->umin, mask);
+    if (b->umin != b->umax || span.fit != FITS)
+        return false;
+    Int first = unsigned_product(op, a->umin, b->umin, mask).bits;
+    *result = range_wrapping(first & mask, (first + span.bits) & mask, a->width);
+    return true;
+}
+
+static Int saturated(Outcome outcome, Int least, Int greatest)
+{
+    if (outcome.fit == FITS)
+        return outcome.bits;
+    return outcome.fit == TOO_SMALL ? least : greatest;
+}
+
+static Range saturating(Opcode op, bool is_signed, const Range *a, const Range *b)
+{
+    Extremes extremes = is_signed ? signed_extremes(op, a, b) : unsigned_extremes(op, a, b);
+    Int greatest = int_mask(a->width - is_signed), least = is_signed ? ~greatest : 0;
+    Int min = saturated(extremes.min, least, greatest), max = saturated(extremes.max, least, greatest);
+    return is_signed ? range_signed((SignedInt)min, (SignedInt)max, a->width)
+                     : range_unsigned(min, max, a->width);
 }
 
 /* A shift by the width or more is poison. */
 static Range valid_shifts(Range amount)
 {
+    if (amount.umax < amount.width)
+        return amount;
     return range_intersect(amount, range_unsigned(0, amount.width - 1, amount.width));
 }
 
@@ -235,11 +265,12 @@ static Range bitwise(Opcode op, unsigned flags, const Range *a, const Range *b)
     /* `and` only clears bits and `or` only sets them; without carries no sum is exceeded. */
     Int min = op == OP_OR ? MAX_OF(a->umin, b->umin) : 0;
     Int max = op == OP_AND ? MIN_OF(a->umax, b->umax)
-                           : clamp_unsigned(OP_ADD, a->umax, b->umax, mask).bits;
+                           : saturated(unsigned_sum(false, a->umax, b->umax, mask), 0, mask);
     Bits bits = bits_binary(op, flags, bits_of_range(*a), bits_of_range(*b), width);
     Range result = range_with_bits(range_unsigned(min, max, width), bits);
-    if (flags & FLAG_DISJOINT)
-        result = range_intersect(result, arithmetic(OP_ADD, FLAG_NUW | FLAG_NSW, a, b));
+    Range total;
+    if ((flags & FLAG_DISJOINT) && sum(OP_ADD, FLAG_NUW | FLAG_NSW, a, b, &total))
+        result = range_intersect(result, total);
     return result;
 }
 
@@ -315,13 +346,13 @@ static Range intrinsic_on_halves(Intrinsic intrinsic, const Range *a, const Rang
     case INTRINSIC_CTTZ:
         return bit_count(intrinsic, *a, b->umin != 0);
     case INTRINSIC_UADD_SAT:
-        return between_unsigned(unsigned_extremes(OP_ADD, a, b), width);
+        return saturating(OP_ADD, false, a, b);
     case INTRINSIC_USUB_SAT:
-        return between_unsigned(unsigned_extremes(OP_SUB, a, b), width);
+        return saturating(OP_SUB, false, a, b);
     case INTRINSIC_SADD_SAT:
-        return between_signed(signed_extremes(OP_ADD, a, b), width);
+        return saturating(OP_ADD, true, a, b);
     case INTRINSIC_SSUB_SAT:
-        return between_signed(signed_extremes(OP_SUB, a, b), width);
+        return saturating(OP_SUB, true, a, b);
     default:
         return range_full(width);
     }
@@ -330,29 +361,35 @@ static Range intrinsic_on_halves(Intrinsic intrinsic, const Range *a, const Rang
 /* ---- Whole ranges ---- */
 
 typedef struct {
-    Range items[2];
+    const Range *items; /* the range itself if it lies in one half */
     unsigned count;
+    Range parts[2];
 } Halves;
 
-static void split(Halves *halves, const Range *range)
+static inline void split(Halves *halves, const Range *range)
 {
-    halves->count = 0;
-    if (range_is_empty(*range))
-        return;
-    if (range->smax >= 0)
-        halves->items[halves->count++] = range_half(*range, false);
-    if (range->smin < 0)
-        halves->items[halves->count++] = range_half(*range, true);
+    halves->items = range;
+    halves->count = !range_is_empty(*range);
+    if (halves->count && range->smin < 0 && range->smax >= 0) {
+        halves->parts[0] = range_half(*range, false);
+        halves->parts[1] = range_half(*range, true);
+        halves->items = halves->parts;
+        halves->count = 2;
+    }
 }
 
 static Range binary_on_halves(Opcode op, unsigned flags, const Range *a, const Range *b)
 {
+    Range result;
     switch (op) {
-    case OP_UDIV:
-    case OP_SDIV:
-    case OP_UREM:
-    case OP_SREM:
-        return division(op, flags, a, b);
+    case OP_ADD:
+    case OP_SUB:
+        (void)sum(op, flags, a, b, &result);
+        return result;
+    case OP_MUL:
+    case OP_SHL:
+        (void)product(op, flags, a, b, &result);
+        return result;
     case OP_LSHR:
     case OP_ASHR:
         return shift_right(op, flags, a, b);
@@ -361,10 +398,29 @@ static Range binary_on_halves(Opcode op, unsigned flags, const Range *a, const R
     case OP_XOR:
         return bitwise(op, flags, a, b);
     default:
-        return arithmetic(op, flags, a, b);
+        return division(op, flags, a, b);
     }
 }
 
+static Range binary_by_halves(Opcode op, unsigned flags, const Range *a, const Range *b)
+{
+    Halves left, right;
+    split(&left, a);
+    split(&right, b);
+    Range result = binary_on_halves(op, flags, left.items, right.items);
+    for (unsigned pair = 1; pair < left.count * right.count; pair++)
+        result = range_union(result, binary_on_halves(op, flags, &left.items[pair % left.count],
+                                                      &right.items[pair / left.count]));
+    return result;
+}
+
+/* Is zero missing from between members of both signs? Only halves carry that through a product. */
+static bool skips_zero(const Range *range)
+{
+    return range->umin > 0 && range->smin < 0 && range->smax > 0;
+}
+
+/* Most operations need not be split: their extremes show at once. */
 Range range_binary(Opcode op, unsigned flags, Range a, Range b)
 {
     assert(op_info[op].form == FORM_INT_BINARY && a.width == b.width);
@@ -372,21 +428,20 @@ Range range_binary(Opcode op, unsigned flags, Range a, Range b)
         b = valid_shifts(b);
     if (range_is_empty(a) || range_is_empty(b))
         return range_empty(a.width);
-    bool permutes =
-        (op == OP_ADD || op == OP_SUB || op == OP_XOR) && !(flags & FLAGS_MAKING_POISON);
-    if (permutes && (range_is_full(a) || range_is_full(b)))
-        return range_full(a.width);
-
     bool swaps = (op == OP_MUL || op == OP_XOR) && range_is_constant(a);
-    Halves left, right;
-    split(&left, swaps ? &b : &a);
-    split(&right, swaps ? &a : &b);
-    Range result = range_empty(a.width);
-    for (unsigned i = 0; i < left.count; i++)
-        for (unsigned j = 0; j < right.count; j++)
-            result =
-                range_union(result, binary_on_halves(op, flags, &left.items[i], &right.items[j]));
-    return result;
+    const Range *left = swaps ? &b : &a, *right = swaps ? &a : &b;
+    Range result;
+    if (op == OP_ADD || op == OP_SUB) {
+        if (sum(op, flags, left, right, &result) || range_is_full(a) || range_is_full(b))
+            return result;
+    } else if ((op == OP_MUL || op == OP_SHL) && !skips_zero(&a) && !skips_zero(&b)) {
+        if (product(op, flags, left, right, &result) || range_is_full(a) || range_is_full(b))
+            return result;
+    } else if ((op == OP_XOR && (range_is_full(a) || range_is_full(b))) ||
+               ((op == OP_AND || op == OP_OR) && range_is_full(a) && range_is_full(b))) {
+        return range_full(a.width);
+    }
+    return binary_by_halves(op, flags, left, right);
 }
 
 Range range_intrinsic(Intrinsic intrinsic, Range a, Range b, unsigned width)
@@ -404,12 +459,12 @@ Range range_intrinsic(Intrinsic intrinsic, Range a, Range b, unsigned width)
     return result;
 }
 
-static Range truncate_half(const Range *half, unsigned width)
+static Range truncate_run(const Range *run, unsigned width)
 {
     Int mask = int_mask(width);
-    if (half->umax - half->umin >= mask)
+    if (run->umax - run->umin >= mask)
         return range_full(width);
-    return range_wrapping(half->umin & mask, half->umax & mask, width);
+    return range_wrapping(run->umin & mask, run->umax & mask, width);
 }
 
 Range range_cast(Opcode op, unsigned flags, Range a, unsigned width)
@@ -432,10 +487,12 @@ Range range_cast(Opcode op, unsigned flags, Range a, unsigned width)
                        int_truncate((Int)int_signed(a.umax, a.width), width), a.smin, a.smax,
                        width};
 
+    if (a.smin >= 0 || range_is_full(a))
+        return truncate_run(&a, width);
     Halves halves;
     split(&halves, &a);
     Range result = range_empty(width);
     for (unsigned i = 0; i < halves.count; i++)
-        result = range_union(result, truncate_half(&halves.items[i], width));
+        result = range_union(result, truncate_run(&halves.items[i], width));
     return result;
 }

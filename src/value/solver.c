@@ -17,6 +17,7 @@ enum {
 typedef struct {
     Node **nodes;
     uint32_t count;
+    uint32_t clock; /* counts evaluations */
 } Component;
 
 /* ---- Explanations ---- */
@@ -102,51 +103,66 @@ static Bits widen_bits(Bits previous, Bits next, unsigned changes)
     return (Bits){next.zeros & kept, next.ones & kept};
 }
 
-/* Makes the node cover `next` too. True if that changed it. */
-static bool grow(Node *node, Known next)
+/* Makes `next` cover what the node has too. */
+static void grow(Node *node, Known *next)
 {
-    known_unite(&next, &node->known);
-    if (known_equal(&next, &node->known))
-        return false;
-    if (++node->changes > EXACT_CHANGES) {
-        next.range = range_widen(node->known.range, next.range);
-        next.bits = widen_bits(node->known.bits, next.bits, node->changes);
+    known_unite(next, &node->known);
+    if (!known_equal(next, &node->known) && ++node->changes > EXACT_CHANGES) {
+        next->range = range_widen(node->known.range, next->range);
+        next->bits = widen_bits(node->known.bits, next->bits, node->changes);
     }
-    node->known = next;
-    return true;
 }
 
-static bool grow_until_still(Values *values, Component component)
+static bool is_stale(const Node *node)
 {
-    for (unsigned sweep = 0; sweep < MOST_SWEEPS; sweep++) {
-        bool changed = false;
-        for (uint32_t i = 0; i < component.count; i++) {
-            Node *node = component.nodes[i];
-            if (node->closes)
-                changed |= grow(node, node_evaluate(values, node, NULL));
-            else
-                node->known = node_evaluate(values, node, NULL);
-        }
-        if (!changed && sweep > 0)
+    for (uint32_t i = 0; i < node->input_count; i++)
+        if (node->inputs[i]->state == NODE_OPEN && node->inputs[i]->changed_at >= node->evaluated_at)
             return true;
-    }
     return false;
 }
 
-/* What is known is true by now, and so is all that follows from it. */
-static bool narrow(Values *values, Component component)
+/* Evaluates each node whose inputs have changed. While it narrows, all that is known is true, and so
+ * is all that follows from it. True if a node that closes the cycle changed. */
+static bool sweep(Values *values, Component *component, bool narrows)
 {
     bool changed = false;
-    for (uint32_t i = 0; i < component.count; i++) {
-        Node *node = component.nodes[i];
+    for (uint32_t i = 0; i < component->count; i++) {
+        Node *node = component->nodes[i];
+        if (!is_stale(node))
+            continue;
         Known next = node_evaluate(values, node, NULL);
-        if (node->closes) {
+        node->evaluated_at = ++component->clock;
+        if (node->closes && narrows)
             known_intersect(&next, &node->known);
-            changed |= !known_equal(&next, &node->known);
-        }
+        else if (node->closes)
+            grow(node, &next);
+        if (known_equal(&next, &node->known))
+            continue;
         node->known = next;
+        node->changed_at = component->clock;
+        changed |= node->closes;
     }
     return changed;
+}
+
+/* Nodes that do not close the cycle follow from those that do, earlier in the same sweep. */
+static bool grow_until_still(Values *values, Component *component)
+{
+    for (unsigned count = 0; count < MOST_SWEEPS; count++)
+        if (!sweep(values, component, false) && count > 0)
+            return true;
+    return false;
+}
+
+/* A counter does not come to rest by itself, so it is widened at once. */
+static bool has_counter(const Values *values, const Component *component)
+{
+    for (uint32_t i = 0; i < component->count; i++) {
+        Opcode op = value_at(values->function, component->nodes[i]->value)->op;
+        if (op == OP_ADD || op == OP_GEP)
+            return true;
+    }
+    return false;
 }
 
 static int by_rank(const void *a, const void *b)
@@ -155,19 +171,26 @@ static int by_rank(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static void solve_cycle(Values *values, Component component)
+static void solve_cycle(Values *values, Component *component)
 {
-    qsort((void *)component.nodes, component.count, sizeof(Node *), by_rank);
-    for (uint32_t i = 0; i < component.count; i++) {
-        Node *node = component.nodes[i];
-        node->known = known_of_range(range_empty(values_width(values, node->value)));
+    qsort((void *)component->nodes, component->count, sizeof(Node *), by_rank);
+    bool widens_at_once = has_counter(values, component);
+    for (uint32_t i = 0; i < component->count; i++) {
+        Node *node = component->nodes[i];
+        node->known = known_empty(values_width(values, node->value));
         node->closes = closes_cycle(node);
-        node->changes = 0;
+        node->changes = widens_at_once;
+        node->evaluated_at = node->changed_at = 0;
     }
-    if (!grow_until_still(values, component))
-        for (uint32_t i = 0; i < component.count; i++)
-            component.nodes[i]->known = known_nothing(component.nodes[i]->known.range.width);
-    for (unsigned sweep = 0; sweep < NARROWING_SWEEPS && narrow(values, component); sweep++)
+    bool is_still = grow_until_still(values, component);
+    for (uint32_t i = 0; i < component->count; i++) {
+        Node *node = component->nodes[i];
+        if (!is_still)
+            node->known = known_nothing(node->known.range.width);
+        if (!is_still || node->closes)
+            node->evaluated_at = 0;
+    }
+    for (unsigned count = 0; count < NARROWING_SWEEPS && sweep(values, component, true); count++)
         continue;
 }
 
@@ -181,6 +204,20 @@ static bool reads_itself(const Node *node)
     return false;
 }
 
+static void mark_solved(Values *values, Node *node)
+{
+    if (values->trace)
+        explain(values, node);
+    node->state = NODE_SOLVED;
+}
+
+static void solve_alone(Values *values, Node *node)
+{
+    node->closes = false;
+    node->known = node_evaluate(values, node, NULL);
+    mark_solved(values, node);
+}
+
 /* The component is all that was opened since its root. */
 static void solve_component(Values *values, Node *root)
 {
@@ -188,25 +225,28 @@ static void solve_component(Values *values, Node *root)
     Component component = {solver->open.items + root->number, solver->open.count - root->number};
     solver->open.count = root->number;
     if (component.count == 1 && !reads_itself(root)) {
-        root->closes = false;
-        root->known = node_evaluate(values, root, NULL);
-    } else {
-        solve_cycle(values, component);
+        solve_alone(values, root);
+        return;
     }
-    for (uint32_t i = 0; i < component.count; i++) {
-        if (values->trace)
-            explain(values, component.nodes[i]);
-        component.nodes[i]->state = NODE_SOLVED;
-    }
+    solve_cycle(values, &component);
+    for (uint32_t i = 0; i < component.count; i++)
+        mark_solved(values, component.nodes[i]);
 }
 
 static void open_node(Values *values, Node *node)
 {
     Solver *solver = values->solver;
     graph_connect(values, node);
+    uint32_t ready = 0;
+    while (ready < node->input_count && node->inputs[ready]->state == NODE_SOLVED)
+        ready++;
+    if (ready == node->input_count) {
+        solve_alone(values, node);
+        return;
+    }
     node->state = NODE_OPEN;
     node->number = node->lowest = solver->open.count;
-    node->next_input = 0;
+    node->next_input = ready;
     vec_push(values->arena, &solver->open, node);
     vec_push(values->arena, &solver->path, node);
 }

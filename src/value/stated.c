@@ -181,7 +181,7 @@ static Known of_table(const Function *function, const Value *load, unsigned widt
         return known_nothing(width);
 
     bool big_endian = function->module->types->layout.big_endian;
-    Known known = known_of_range(range_empty(width));
+    Known known = known_empty(width);
     for (int64_t offset = first; offset <= last; offset += stride) {
         Int bits = read_entry(address.global->bytes + offset, width / 8, big_endian);
         known.range = range_union(known.range, range_constant(bits, width));
@@ -216,7 +216,7 @@ Known known_as_stated(const Values *values, ValueId id, Trace *trace)
     case OP_NULL:
         return known_constant(0, width);
     case OP_POISON:
-        return known_of_range(range_empty(width));
+        return known_empty(width);
     case OP_ARGUMENT:
         return of_argument(values, value, width, trace);
     case OP_GLOBAL:

@@ -18,16 +18,17 @@ Values *values_new(const Function *function, const Flow *flow, const Effects *ef
 
 enum { MOST_REVISITED = 2 };
 
+static bool can_revisit(const Values *values, const Node *definition)
+{
+    OpForm form = op_info[value_at(values->function, definition->value)->op].form;
+    return definition->input_count && (form == FORM_INT_BINARY || form == FORM_CAST);
+}
+
 /* A value may be computed before the test on its operand. The operands are still what they were, so
  * it can be worked out again from what is known of them at the place. True if that says more. */
-static bool revisit(Values *values, ValueId id, uint32_t place, unsigned depth, Known *known)
+static bool revisit(Values *values, const Node *definition, uint32_t place, unsigned depth,
+                    Known *known)
 {
-    const Node *definition = values->solver->definitions[id.index];
-    const Value *value = value_at(values->function, id);
-    OpForm form = op_info[value->op].form;
-    if ((form != FORM_INT_BINARY && form != FORM_CAST) || definition->input_count == 0)
-        return false;
-
     Node again, operands[2], *inputs[2] = {&operands[0], &operands[1]};
     bool is_sharper = false;
     for (uint32_t i = 0; i < definition->input_count; i++) {
@@ -40,7 +41,9 @@ static bool revisit(Values *values, ValueId id, uint32_t place, unsigned depth, 
             if (values->trace)
                 node_cite(values, node);
         }
-        is_sharper |= depth > 1 && revisit(values, from, place, depth - 1, &operands[i].known);
+        const Node *below = values->solver->definitions[from.index];
+        is_sharper |= depth > 1 && can_revisit(values, below) &&
+                      revisit(values, below, place, depth - 1, &operands[i].known);
     }
     if (!is_sharper)
         return false;
@@ -68,26 +71,38 @@ static void cite_within(Values *values, TraceMark mark, const Node *node, BlockI
     trace_cite(values->trace, topic);
 }
 
-/* The result is in the graph, or in `storage`. */
-static const Known *known_at(Values *values, ValueId value, ValueId at, Known *storage)
+/* The answer is the same wherever the nearest condition is, so the last one is kept. */
+static const Known *known_again(Values *values, const Node *node, uint32_t place)
+{
+    const Conditions *conditions = values->conditions;
+    Node *definition = values->solver->definitions[node->value.index];
+    if (!can_revisit(values, definition))
+        return &node->known;
+    uint32_t nearest = scopes_find(conditions->scopes, 0, conditions->count, place);
+    if (nearest == NO_INDEX ||
+        conditions->scopes[nearest].start <= conditions_place(values, node->value))
+        return &node->known;
+    if (!definition->revisited)
+        definition->revisited = NEW_RAW(values->arena, Known, 1);
+    if (definition->revisited_under != nearest || values->trace) {
+        definition->revisited_under = nearest;
+        *definition->revisited = node->known;
+        (void)revisit(values, definition, place, MOST_REVISITED, definition->revisited);
+    }
+    return definition->revisited;
+}
+
+/* The result lasts until the next question. */
+static const Known *known_at(Values *values, ValueId value, ValueId at)
 {
     const Function *function = values->function;
     assert(values_width(values, value));
-    Int bits;
-    if (value_as_int(function, value, &bits)) {
-        *storage = known_constant(bits, type_int_width(value_at(function, value)->type));
-        return storage;
-    }
-    uint32_t place = conditions_place(values, at);
+    uint32_t place = value_is_constant(function, value) ? NO_INDEX : conditions_place(values, at);
     Node *node = graph_node(values, value, place);
     const Known *known = node_known(values, node);
     TraceMark mark = trace_open(values->trace);
-    if (place != NO_INDEX && values->conditions->count &&
-        !id_equal(value_at(function, value)->block, value_at(function, at)->block)) {
-        *storage = *known;
-        if (revisit(values, value, place, MOST_REVISITED, storage))
-            known = storage;
-    }
+    if (place != NO_INDEX)
+        known = known_again(values, node, place);
     if (values->trace)
         cite_within(values, mark, node, id_exists(at) ? value_at(function, at)->block : NO_BLOCK,
                     known);
@@ -96,27 +111,26 @@ static const Known *known_at(Values *values, ValueId value, ValueId at, Known *s
 
 Range values_range_at(Values *values, ValueId value, ValueId at)
 {
-    Known storage;
-    return known_at(values, value, at, &storage)->range;
+    Int bits;
+    if (value_as_int(values->function, value, &bits))
+        return range_constant(bits, type_int_width(value_at(values->function, value)->type));
+    return known_at(values, value, at)->range;
 }
 
 Bits values_bits_at(Values *values, ValueId value, ValueId at)
 {
-    Known storage;
-    return known_at(values, value, at, &storage)->bits;
+    return known_at(values, value, at)->bits;
 }
 
 Int values_multiple_at(Values *values, ValueId value, ValueId at)
 {
-    Known storage;
-    return known_multiple(known_at(values, value, at, &storage));
+    return known_multiple(known_at(values, value, at));
 }
 
 bool values_nonzero_at(Values *values, ValueId value, ValueId at)
 {
-    Known storage;
     TraceMark mark = trace_open(values->trace);
-    if (known_at(values, value, at, &storage)->range.umin > 0)
+    if (known_at(values, value, at)->range.umin > 0)
         return true;
     trace_discard(values->trace, mark);
     return false;
@@ -139,7 +153,12 @@ Int values_multiple(Values *values, ValueId value)
 
 Range values_range_on_edge(Values *values, ValueId value, BlockId from, BlockId to)
 {
+    if (cfg_predecessors(&values->flow->cfg, to).count == 1 &&
+        cfg_is_reachable(&values->flow->cfg, from))
+        return values_range_at(values, value, (ValueId){block_at(values->function, to)->first});
     Range before = values_range_at(values, value, block_terminator(values->function, from));
+    if (range_is_constant(before) || block_at(values->function, from)->successor_count == 1)
+        return before;
     Node *node = graph_node_on_edge(values, value, from, to);
     Range range = range_intersect(before, node_known(values, node)->range);
     if (values->trace && !range_equal(range, before))
