@@ -115,28 +115,42 @@ static void gather_tests(Bounder *bounder)
         add_test(bounder, test);
 }
 
-/* Is the count a function of one value, whose range has then told scalar evolution all that the
- * tests can tell? Not if that is a choice, or a few masked bits. */
-static bool is_simply_counted(const Bounder *bounder)
+/* Does the value's range say all that is known of it? Not of a choice, a difference or a few bits. */
+static bool is_simple_end(const Function *function, ValueId id)
 {
     enum { SMALL_MASK = 64 };
+    const Value *value = value_at(function, id);
+    Opcode core = value_at(function, core_of(function, id))->op;
+    Int mask = 0;
+    return core != OP_SELECT && core != OP_SUB &&
+           !(value->op == OP_AND && value_as_int(function, operand(function, value, 1), &mask) &&
+             mask < SMALL_MASK);
+}
+
+static bool is_constant_end(const Function *function, ValueId id)
+{
+    return !id_exists(id) || value_is_constant(function, id);
+}
+
+/* If each counter runs between a constant and a simple value, scalar evolution has found all that
+ * the tests can tell. That is so of most loops. */
+static bool is_simply_counted(const Bounder *bounder)
+{
     const Function *function = bounder->function;
-    if (!id_exists(bounder->count->exact) ||
-        __builtin_popcountll(expr_at(&bounder->evolution->exprs, bounder->count->exact)->leaves) >
-            1)
+    if (!id_exists(bounder->count->exact) || bounder->test_count != 1)
         return false;
-    for (uint32_t i = 0; i < 2 * bounder->test_count; i++) {
-        ValueId side = i % 2 ? bounder->tests[i / 2].right : bounder->tests[i / 2].left;
-        if (!id_exists(side) || bounder_varies(bounder, side))
-            continue;
-        const Value *limit = value_at(function, side);
-        Int mask;
-        if (value_at(function, core_of(function, side))->op == OP_SELECT ||
-            (limit->op == OP_AND && value_as_int(function, operand(function, limit, 1), &mask) &&
-             mask < SMALL_MASK))
-            return false;
-    }
-    return true;
+    const Condition *test = &bounder->tests[0];
+    bool is_left = bounder_varies(bounder, test->left);
+    ValueId counter = core_of(function, is_left ? test->left : test->right);
+    ValueId limit = is_left ? test->right : test->left;
+    if (!bounder_is_counter(bounder, counter) || id_exists(bounder->maximiser.cell.load))
+        return false;
+    ValueId start = phi_operand_from(function, value_at(function, counter), bounder->loop->entering);
+    if (!id_exists(start))
+        return false;
+    return is_constant_end(function, limit)
+               ? is_simple_end(function, start)
+               : is_constant_end(function, start) && is_simple_end(function, limit);
 }
 
 static void bound_by_ranks(Bounder *bounder)
