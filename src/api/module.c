@@ -142,6 +142,16 @@ const Solution *call_solution(Call *call)
     return module->solution;
 }
 
+const Solution *call_solution_to_rewrite(Call *call)
+{
+    IrfModule *module = call->module;
+    if (module->solution)
+        return module->solution;
+    if (!module->uncounted_solution)
+        module->uncounted_solution = solve(&module->program, (SolveOptions){.without_loops = true}, &module->crew);
+    return module->uncounted_solution;
+}
+
 Answers *call_answers(Call *call)
 {
     IrfModule *module = call->module;
@@ -185,10 +195,11 @@ const char *irf_module_time(IrfModule *self, unsigned phase, double *seconds)
     if (phase >= PHASE_COUNT + SOLVE_PHASES)
         return NULL;
     pthread_mutex_lock(&self->lock);
+    const Solution *solution = self->solution ? self->solution : self->uncounted_solution;
     if (!of_solver)
         *seconds = self->seconds[index];
     else
-        *seconds = self->solution ? self->solution->seconds[index] : 0;
+        *seconds = solution ? solution->seconds[index] : 0;
     pthread_mutex_unlock(&self->lock);
     return of_solver ? solve_phase_name[index] : names[index];
 }

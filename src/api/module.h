@@ -42,7 +42,7 @@ struct IrfModule {
     double seconds[PHASE_COUNT];
 
     /* Each of these is made on demand, in the first worker's `keep`. */
-    const Solution *solution, *traced_solution;
+    const Solution *solution, *traced_solution, *uncounted_solution;
     Answers *answers; /* by FunctionId */
     StrMap string_index;
     VEC(const char *) strings;
@@ -80,6 +80,8 @@ __attribute__((format(printf, 2, 3))) _Noreturn void call_refuse(const Call *cal
 /* These analyse the module if that is not yet done, which uses the crew's `scratch`. */
 const Solution *call_solution(Call *call);
 const Solution *call_traced_solution(Call *call);
+/* It may lack the counts of loops, which a rewrite finds for itself. */
+const Solution *call_solution_to_rewrite(Call *call);
 Analysis *call_analysis(Call *call);
 
 Answers *call_answers(Call *call);

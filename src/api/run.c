@@ -117,7 +117,8 @@ static void run_rewrite(Run *run)
 {
     bool optimize = run->request->command == IRF_OPTIMIZE;
     unsigned kinds = chosen_rewrites(run, optimize ? REWRITES_OF_OPTIMIZE : REWRITES_OF_ANNOTATE);
-    need_solution(run, false);
+    run->solution = call_solution_to_rewrite(run->call);
+    run->clock = clock_seconds();
     write_module(run, rewrite_module(run->solution, kinds, run->crew));
 }
 

@@ -485,5 +485,5 @@ Summary conduct_summary(const Conduct *conduct, const Function *function, Draft 
     }
     return (Summary){.attrs = &draft->list,
                      .is_quiet = !(conduct->does & DOES_PROGRESS),
-                     .never_calls_back = !(conduct->does & DOES_CALL_BACK)};
+                     .never_calls_back = !(conduct->does & DOES_CALL_BACK), .is_defined = true, .is_deduced = true};
 }

@@ -12,6 +12,12 @@ typedef struct {
 
 Draft *draft_new(const Function *function, const AttrList *known, Arena *arena);
 
+/* The draft whose `list` this is, to change it in place while no other thread reads it. */
+static inline Draft *draft_of(const AttrList *list)
+{
+    return (Draft *)list;
+}
+
 static inline AttrSet *draft_at(Draft *draft, Position position)
 {
     assert(position < (Position)draft->list.parameter_count);

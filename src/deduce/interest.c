@@ -36,7 +36,7 @@ static void need_arguments(Survey *survey, const SiteInputs *inputs, const Value
 {
     const Function *function = survey->function;
     const CallSite *site = call_site(function, call);
-    uint32_t linked = inputs->wants_evident ? UINT32_MAX : linked_arguments(inputs, site);
+    uint32_t linked = inputs->wants_all ? UINT32_MAX : linked_arguments(inputs, site);
     for (uint32_t i = 0; i < site->argument_count; i++) {
         ValueId argument = operand(function, call, i);
         if (value_is_pointer(function, argument) &&

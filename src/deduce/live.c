@@ -74,12 +74,10 @@ static void find_ends(const Live *live, const Cfg *cfg, Arena scratch)
         live->ends[i] = bitset_has(reached, i) ? live->ends[i] : 0;
 }
 
-Live live_new(const Function *function, const Cfg *cfg, const Summaries *summaries, Arena *keep,
-              Arena scratch)
+Live live_new(const Function *function, const Cfg *cfg, const Summaries *summaries, Arena *arena)
 {
-    Live live = {effects_new(function, summaries, keep),
-                 NEW_RAW(keep, uint32_t, function->block_count)};
-    find_ends(&live, cfg, scratch);
+    Live live = {effects_new(function, summaries, arena), NEW_RAW(arena, uint32_t, function->block_count)};
+    find_ends(&live, cfg, *arena);
     return live;
 }
 

@@ -12,8 +12,7 @@ typedef struct {
 } Live;
 
 /* Finds the effects too. */
-Live live_new(const Function *function, const Cfg *cfg, const Summaries *summaries, Arena *keep,
-              Arena scratch);
+Live live_new(const Function *function, const Cfg *cfg, const Summaries *summaries, Arena *arena);
 
 /* Reads the summaries of the callees again. */
 void live_update(Live *live, const Cfg *cfg, const Summaries *summaries, Arena scratch);

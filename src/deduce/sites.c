@@ -223,8 +223,7 @@ static void define_result(Walk *walk, ValueId id, const Value *call)
     const CallSite *site = call_site(function, call);
     const AttrSet *own = site->attrs->result;
     bool may_poison = (attrs_have(own, NONNULL) || own->align_log2) && !attrs_have(own, NOUNDEF);
-    bool is_linked = id_exists(site->callee) && !may_poison &&
-                     body_speaks_for_function(function_at(function->module, site->callee));
+    bool is_linked = effects_of_call(walk->effects, call)->is_deduced && !may_poison;
     define(walk, origin_facts(walk->effects, id),
            is_linked ? node_at(walk->inputs->first_node, site->callee, AT_RESULT) : NO_INDEX);
     ValueId returned = effects_returned_argument(walk->effects, call);
@@ -233,6 +232,28 @@ static void define_result(Walk *walk, ValueId id, const Value *call)
         Demand same = {id, facts_at(walk, &anchor), RULE_RETURNS_ARGUMENT};
         same.facts.defined = false; /* an attribute of the parameter may have made it poison */
         learn_of(walk, id, NO_DISTANCE, &same, id);
+    }
+}
+
+static void add_argument(Walk *walk, ValueId id, const Value *call, Position position, bool is_linked)
+{
+    const Function *function = walk->function;
+    const CallSite *site = call_site(function, call);
+    const CallEffects *callee = effects_of_call(walk->effects, call);
+    const AttrSet *at_call = attrs_at(site->attrs, position), *known = attrs_at(callee->callee, position);
+    uint32_t target = is_linked ? node_at(walk->inputs->first_node, site->callee, position) : NO_INDEX;
+    if ((at_call->flags | known->flags) & ATTRS_OF_FIXED_POINTERS) {
+        if (is_linked) /* the callee may get another pointer, of which we know nothing */
+            vec_push(walk->arena, &walk->sites, (Site){id, (uint32_t)position, .witness = NO_VALUE, .source = NO_INDEX, target, .is_evident = true});
+        return;
+    }
+    Site *argument = add_site(walk, id, (uint32_t)position, target);
+    site_passes_through(argument, at_call);
+    site_passes_through(argument, callee->is_deduced ? attrs_at(function_at(function->module, site->callee)->attrs, position) : known);
+    argument->takes_attrs = !argument->is_evident && (id_exists(site->callee) || value_at(function, call_target(function, call))->op != OP_ASM);
+    if (argument->takes_attrs) {
+        bool allows_null = null_is_valid(function, operand_value(function, call, (uint32_t)position)->type);
+        argument->stated = pointer_both(pointer_of_attrs(at_call, allows_null), pointer_of_attrs(known, allows_null));
     }
 }
 
@@ -249,35 +270,11 @@ static void visit_call(Walk *walk, ValueId id, const Value *call)
         demands_of_instruction(&walk->demands, call);
         learn_found(walk, id);
     }
-    if (!interest)
-        return;
-    const AttrList *declared = id_exists(site->callee)
-                                   ? function_at(function->module, site->callee)->attrs
-                                   : &no_attr_list;
-    uint32_t linked = linked_arguments(walk->inputs, site);
-    unsigned least = walk->inputs->wants_evident ? INTEREST_NEEDED : INTEREST_WATCHED;
-    for (uint32_t i = 0; i < site->argument_count; i++) {
-        if (!(walk->interest.of[operand(function, call, i).index] &
-              (i < linked ? INTEREST_NEEDED : least)))
-            continue;
-        const AttrSet *at_call = attrs_at(site->attrs, (Position)i),
-                      *at_callee = attrs_at(declared, (Position)i);
-        if (at_callee->flags & ATTRS_OF_FIXED_POINTERS ||
-            (i >= linked && at_call->flags & ATTRS_OF_FIXED_POINTERS))
-            continue;
-        Site *argument = add_site(
-            walk, id, i,
-            i < linked ? node_at(walk->inputs->first_node, site->callee, (Position)i) : NO_INDEX);
-        site_passes_through(argument, at_call);
-        site_passes_through(argument, at_callee);
-        if (at_call->flags & ATTRS_OF_FIXED_POINTERS) /* the callee may get another pointer */
-            *argument = (Site){id,
-                               i,
-                               .witness = NO_VALUE,
-                               .source = NO_INDEX,
-                               argument->target,
-                               .is_evident = true};
-    }
+    uint32_t linked = interest ? linked_arguments(walk->inputs, site) : 0;
+    unsigned least = walk->inputs->wants_all ? INTEREST_NEEDED : INTEREST_WATCHED;
+    for (uint32_t i = 0; interest && i < site->argument_count; i++)
+        if (walk->interest.of[operand(function, call, i).index] & (i < linked ? INTEREST_NEEDED : least))
+            add_argument(walk, id, call, (Position)i, i < linked);
 }
 
 /* A pointer that has come from memory or from a callee may be one to a slot of this frame. */
@@ -464,10 +461,15 @@ static void index_joins(Walk *walk)
 static void define_leaves(Walk *walk)
 {
     const Function *function = walk->function;
-    for (ValueId id = {0}; id.index < function->argument_count; id.index++)
-        if (walk->interest.of[id.index])
-            define(walk, (Demand){id},
-                   node_at(walk->inputs->first_node, function->id, (Position)id.index));
+    const SiteInputs *inputs = walk->inputs;
+    for (ValueId id = {0}; id.index < function->argument_count; id.index++) {
+        if (!walk->interest.of[id.index])
+            continue;
+        Position position = (Position)id.index;
+        bool allows_null = null_is_valid(function, value_at(function, id)->type);
+        define(walk, (Demand){id, pointer_of_attrs(attrs_at(inputs->own, position), allows_null), RULE_PARAMETER_HAS_IT},
+               inputs->is_closed[function->id.index] ? node_at(inputs->first_node, function->id, position) : NO_INDEX);
+    }
     for (ValueId id = {function->instruction_end}; id.index < function->value_count; id.index++) {
         if (!walk->interest.of[id.index])
             continue;
@@ -516,6 +518,19 @@ static bool is_inflow(const Site *site)
     return site->target != NO_INDEX && site->target & JOIN_NODE;
 }
 
+static void drop_idle_sites(Walk *walk)
+{
+    uint32_t count = 0;
+    for (const Site *site = walk->sites.items; site != walk->sites.items + walk->sites.count; site++) {
+        bool is_linked = site->source != NO_INDEX || site->target != NO_INDEX;
+        bool tells = site->takes_attrs ? site_has_news(site, site_facts(site, (PointerFacts){0}), site->stated)
+                                       : site->facts.nonnull && value_at(walk->function, site->user)->op == OP_ICMP;
+        if (is_linked || tells)
+            walk->sites.items[count++] = *site;
+    }
+    walk->sites.count = count;
+}
+
 /* The walk has those of each block in order, so it is enough to sort the blocks. */
 static Sites sites_in_order(const Walk *walk, Arena *keep)
 {
@@ -555,7 +570,9 @@ Sites sites_find(const SiteInputs *inputs, Arena *keep, Arena *work, Trace *trac
     define_leaves(&walk);
     index_joins(&walk);
     walk_dominators(&walk);
-    return sites_in_order(&walk, keep);
+    if (!inputs->wants_all)
+        drop_idle_sites(&walk);
+    return walk.sites.count ? sites_in_order(&walk, keep) : (Sites){0};
 }
 
 static int compare_sites(const void *left, const void *right)

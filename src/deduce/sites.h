@@ -16,9 +16,17 @@
  * among the `joins` of its function. */
 #define JOIN_NODE ((uint32_t)1 << 31)
 
+/* Only a function whose body speaks for it has the first kind, and only a closed one has them for
+ * its parameters. */
 static inline uint32_t node_at(const uint32_t *first_node, FunctionId function, Position position)
 {
     return first_node[function.index] + (uint32_t)(position - AT_RESULT);
+}
+
+/* The position after the last that has a node. */
+static inline Position nodes_end(const uint32_t *first_node, FunctionId function)
+{
+    return AT_RESULT + (Position)(first_node[function.index + 1] - first_node[function.index]);
 }
 
 typedef struct {
@@ -36,6 +44,8 @@ typedef struct {
     uint8_t needs_align_log2;
     bool needs_condition; /* it is chosen by a `select`, whose condition may be undefined */
     bool is_evident;      /* it points into a stack slot or a global, for all to see */
+    bool takes_attrs;     /* it is an argument of a call, and not evident */
+    PointerFacts stated;  /* then, what the call and the callee say of it already */
 } Site;
 
 typedef struct {
@@ -50,7 +60,8 @@ typedef struct {
     const Flow *flow;
     const uint32_t *first_node;
     const bool *is_closed; /* by FunctionId: we see each call of it */
-    bool wants_evident;    /* also sites for the slots and globals that flow into no node */
+    const AttrList *own;
+    bool wants_all; /* also the sites that bear on no other, and can show nothing new */
 } SiteInputs;
 
 /* With a trace, concludes TOPIC_VALUE_ATTR for each fact of each site. */
@@ -70,6 +81,12 @@ static inline PointerFacts site_facts(const Site *site, PointerFacts source)
         site->needs_align_log2 > facts.align_log2)
         facts.defined = false;
     return facts;
+}
+
+static inline bool site_has_news(const Site *site, PointerFacts facts, PointerFacts stated)
+{
+    stated.lasting = true;
+    return site->takes_attrs && !pointer_equal(stated, pointer_both(stated, facts));
 }
 
 /* The site of an argument of a call, or of a pointer compared with null; null if it has none. */

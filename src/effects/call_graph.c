@@ -3,11 +3,15 @@
 #include "effects/summaries.h"
 #include "support/vec.h"
 
+enum { OTHER = 0, LOCAL = 1, SPEAKS = 2 };
+
 typedef struct {
     const Module *module;
     CallNode *nodes;
     atomic_bool *is_named;  /* by FunctionId: some body has its address, other than to call it */
     uint32_t **last_caller; /* by worker, then by FunctionId */
+    uint8_t *kinds;         /* by FunctionId */
+    bool has_local;
 } Survey;
 
 static FunctionId function_named(const Function *function, const Value *value)
@@ -36,15 +40,19 @@ static void find_addresses(Survey *survey, const Function *function)
     }
 }
 
-static bool names_local_function(const Function *function)
+/* How many operands name a local function. It reads no instruction, which is much faster. */
+static uint32_t count_local_names(const Survey *survey, const Function *function, Arena scratch)
 {
-    for (uint32_t i = function->instruction_end; i < function->value_count; i++) {
-        const Value *constant = &function->values[i];
-        if (id_exists(function_named(function, constant)) &&
-            global_at(function->module, constant->global)->linkage == LINKAGE_LOCAL)
-            return true;
+    uint32_t first = function->instruction_end, count = 0;
+    bool *names_local = NEW_RAW(&scratch, bool, function->value_count - first + 1), any = false;
+    names_local[0] = false;
+    for (uint32_t i = first; i < function->value_count; i++) {
+        FunctionId named = function_named(function, &function->values[i]);
+        any |= names_local[i - first + 1] = id_exists(named) && survey->kinds[named.index] & LOCAL;
     }
-    return false;
+    for (uint32_t i = 0; any && i < function->operand_count; i++)
+        count += names_local[MAX_OF(function->operands[i].index + 1, first) - first];
+    return count;
 }
 
 static void survey_function(void *context, uint32_t item, Worker *worker)
@@ -58,19 +66,22 @@ static void survey_function(void *context, uint32_t item, Worker *worker)
         *last_caller = NEW_NONE(&worker->keep, uint32_t, survey->module->function_count);
     Arena scratch = worker->scratch;
     FunctionId *callees = NEW_RAW(&scratch, FunctionId, function->call_count);
-    uint32_t count = 0;
+    uint32_t count = 0, local_calls = 0;
     for (uint32_t i = 0; i < function->call_count; i++) {
         FunctionId callee = function->calls[i].callee;
-        if (!id_exists(callee) || (*last_caller)[callee.index] == item)
+        if (!id_exists(callee) || survey->kinds[callee.index] == OTHER)
+            continue;
+        local_calls += survey->kinds[callee.index] & LOCAL;
+        if ((*last_caller)[callee.index] == item)
             continue;
         (*last_caller)[callee.index] = item;
-        if (body_speaks_for_function(function_at(survey->module, callee)))
+        if (survey->kinds[callee.index] & SPEAKS)
             callees[count++] = callee;
     }
     if (count)
         survey->nodes[item].callees =
             (FunctionList){NEW_COPY(&worker->keep, FunctionId, callees, count), count};
-    if (names_local_function(function))
+    if (survey->has_local && (body_is_opaque(function) || count_local_names(survey, function, scratch) != local_calls))
         find_addresses(survey, function);
 }
 
@@ -160,7 +171,12 @@ CallGraph call_graph_build(const Module *module, Crew *crew)
     Arena *keep = &crew->workers[0].keep;
     uint32_t count = module->function_count;
     Survey survey = {module, NEW(keep, CallNode, count), NEW(keep, atomic_bool, count),
-                     NEW(keep, uint32_t *, crew->count)};
+                     NEW(keep, uint32_t *, crew->count), NEW_RAW(keep, uint8_t, count)};
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_local = function_global(&module->functions[i])->linkage == LINKAGE_LOCAL;
+        survey.kinds[i] = (is_local ? LOCAL : 0) | (body_speaks_for_function(&module->functions[i]) ? SPEAKS : 0);
+        survey.has_local |= is_local;
+    }
     crew_run(crew, count, survey_function, &survey);
 
     Arena scratch = crew->workers[0].scratch;
@@ -174,9 +190,7 @@ CallGraph call_graph_build(const Module *module, Crew *crew)
     search.finished = NEW_RAW(&scratch, FunctionId, count);
     for (uint32_t i = 0; i < count; i++) {
         const Function *function = &module->functions[i];
-        const Global *global = function_global(function);
-        survey.nodes[i].is_closed = global->linkage == LINKAGE_LOCAL && !global->has_hidden_use &&
-                                    !survey.is_named[i] && body_speaks_for_function(function);
+        survey.nodes[i].is_closed = survey.kinds[i] == (LOCAL | SPEAKS) && !survey.is_named[i] && !function_global(function)->has_hidden_use;
         if (function->is_defined && !search.visits[i].number)
             search_from(&search, function->id);
     }

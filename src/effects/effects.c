@@ -33,17 +33,17 @@ static inline CallEffects callee_of(const Effects *effects, const Summaries *sum
     if (!id_exists(site->callee))
         return (CallEffects){.callee = &no_attr_list};
     const Summary *summary = summary_of(summaries, site->callee);
-    const Function *callee = function_at(effects->function->module, site->callee);
     CallEffects call = {
-        .callee = summary->attrs, .is_quiet = summary->is_quiet, .is_defined = callee->is_defined};
+        .callee = summary->attrs, .is_quiet = summary->is_quiet, .is_deduced = summary->is_deduced};
     if (summary->as_library) {
+        const Function *callee = function_at(effects->function->module, site->callee);
         call.is_library = library_applies(effects->function, site->attrs->function, callee);
         call.callee = call.is_library ? summary->as_library : summary->attrs;
         call.is_quiet &= call.is_library;
     }
     uint64_t flags = call.callee->function->flags | site->attrs->function->flags;
     call.never_calls_back =
-        callee->is_defined ? summary->never_calls_back : (flags & ATTR_BIT(NOCALLBACK)) != 0;
+        summary->is_defined ? summary->never_calls_back : (flags & ATTR_BIT(NOCALLBACK)) != 0;
     return call;
 }
 
@@ -129,7 +129,7 @@ static unsigned effects_of_instruction(const Value *value)
     }
 }
 
-/* After `of_block` comes a copy that leaves out the calls of defined functions. */
+/* After `of_block` comes a copy that leaves out the calls whose summaries may change. */
 static uint8_t *fixed_effects(const Effects *effects)
 {
     return effects->of_block + effects->function->block_count;
@@ -163,7 +163,7 @@ Effects *effects_new(const Function *function, const Summaries *summaries, Arena
             }
             effects->call_ids[effects->call_count++] = (ValueId){i};
             unsigned found = read_call(effects, summaries, (ValueId){i});
-            *(effects->calls[values[i].call].is_defined ? &open : &fixed) |= found;
+            *(effects->calls[values[i].call].is_deduced ? &open : &fixed) |= found;
         }
         fixed_effects(effects)[b] = (uint8_t)fixed;
         effects->of_function |= effects->of_block[b] = (uint8_t)(fixed | open);
@@ -179,7 +179,7 @@ bool effects_update(Effects *effects, const Summaries *summaries)
     for (uint32_t i = 0; i < effects->call_count; i++) {
         const Value *value = value_at(function, effects->call_ids[i]);
         const CallEffects *call = &effects->calls[value->call];
-        if (!call->is_defined)
+        if (!call->is_deduced)
             continue;
         uint64_t before = call->flags;
         effects->of_block[value->block.index] |=

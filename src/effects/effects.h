@@ -23,7 +23,7 @@ typedef struct {
     uint16_t memory;        /* the accesses that it may make, as MEMORY_AT bits */
     bool is_quiet;          /* as in Summary */
     bool never_calls_back;  /* likewise */
-    bool is_defined;        /* the callee has a body, so its summary may change */
+    bool is_deduced;        /* likewise */
     bool is_library;        /* `callee` is the summary's `as_library` */
 } CallEffects;
 

@@ -15,6 +15,8 @@ typedef struct {
     bool is_quiet;
     /* A call of it never leads to code that we cannot see and that may call into the module. */
     bool never_calls_back;
+bool is_defined;
+    bool is_deduced; /* its body speaks for it, so this summary may change */
 } Summary;
 
 typedef struct {

@@ -212,6 +212,7 @@ static void store_references(Builder *builder)
     resolve_operands(builder, operands, builder->operands.items, own);
     resolve_operands(builder, operands + own, builder->constant_operands.items, of_constants);
     builder->function->operands = operands;
+    builder->function->operand_count = own + of_constants;
 
     BlockId *blocks = NEW_RAW(builder->keep, BlockId, builder->block_refs.count);
     for (uint32_t i = 0; i < builder->block_refs.count; i++)

@@ -117,7 +117,7 @@ typedef struct Function {
 
     uint32_t argument_count;  /* set for declarations too; the rest only for a body */
     uint32_t instruction_end; /* instructions are [argument_count, instruction_end) */
-    uint32_t value_count, block_count, call_count;
+    uint32_t value_count, operand_count, block_count, call_count;
     const Value *values;
     const ValueId *operands;
     const Block *blocks;

@@ -160,6 +160,7 @@ static Body write_body(const Copier *copier, Function *copy, Block *blocks, Aren
     copy->origins = output.origins;
     copy->blocks = blocks;
     copy->operands = output.operands;
+    copy->operand_count = output.operand_count;
     copy->block_refs = output.block_refs;
     return (Body){copy, original, output.sources,
                   NEW_COPY(out, ValueId, copier->copies, original->value_count)};

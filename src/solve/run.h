@@ -10,19 +10,26 @@
 enum { GAINED_WILLRETURN = 1, GAINED_RESULT = 2 };
 
 typedef struct {
+    Live live;
+    bool is_stale; /* a callee's summary has changed since `live` was made */
+    uint8_t gained;
+} FunctionState;
+
+typedef struct {
     Solution *solution;
     const Module *module;
     SolveOptions options;
     CallGraph graph;
     Summary *before; /* by FunctionId: the summaries at the start of the phase */
     Arguments arguments;
-    uint8_t *gained; /* by FunctionId */
+    FunctionState *states; /* by FunctionId */
     const PointerFacts *node_facts;
 } Run;
 
 /* The effects and live code of a function, brought up to date. It reads the new summaries of the
- * functions whose rank is below `horizon`, and of all others those from the start of the phase. */
-const Live *run_live(const Run *run, FunctionId id, uint32_t horizon, Worker *worker);
+ * functions whose rank is below `horizon`, and of all others those from the start of the phase.
+ * The first call takes them from `arena`. */
+const Live *run_live(const Run *run, FunctionId id, uint32_t horizon, Arena *arena, Worker *worker);
 
 /* The trace of the function, in the pass of that number within the phase; or null. */
 static inline Trace *run_trace(const Run *run, FunctionId id, uint32_t pass, Worker *worker)

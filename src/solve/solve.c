@@ -2,9 +2,9 @@
 #include "support/clock.h"
 
 const char *const solve_phase_name[SOLVE_PHASES] = {
-    [SOLVE_CALL_GRAPH] = "call graph", [SOLVE_LOCALS] = "local variables",
+    [SOLVE_CALL_GRAPH] = "call graph", 
     [SOLVE_UPWARD] = "callees first",  [SOLVE_DOWNWARD] = "callers first",
-    [SOLVE_AGAIN] = "callees again",   [SOLVE_LOOPS] = "loops",
+    [SOLVE_AGAIN] = "callees again",   [SOLVE_LOOPS] = "loops and calls",
     [SOLVE_POINTERS] = "pointers"};
 
 const AttrList *own_attrs(const Function *function, const AttrList *known, Arena *arena)
@@ -14,43 +14,57 @@ const AttrList *own_attrs(const Function *function, const AttrList *known, Arena
     return NEW_COPY(arena, AttrList, &own, 1);
 }
 
-const Live *run_live(const Run *run, FunctionId id, uint32_t horizon, Worker *worker)
+static const Function *run_body(const Run *run, FunctionId id, Worker *worker)
 {
-    FunctionFacts *facts = &run->solution->functions[id.index];
-    const Cfg *cfg = &run->solution->program->flows[id.index].cfg;
-    Summaries summaries = {run->module, run->solution->summaries.of, run->graph.rank, horizon,
-                           run->before};
-    if (facts->live.effects)
-        live_update(&facts->live, cfg, &summaries, worker->scratch);
-    else
-        facts->live =
-            live_new(facts->body.function, cfg, &summaries, &worker->keep, worker->scratch);
-    return &facts->live;
+    Body *body = &run->solution->functions[id.index].body;
+    if (!body->function)
+        *body = body_promote(function_at(run->module, id), &run->solution->program->flows[id.index],
+                             &worker->keep, worker->scratch);
+    return body->function;
 }
 
+const Live *run_live(const Run *run, FunctionId id, uint32_t horizon, Arena *arena, Worker *worker)
+{
+    FunctionState *state = &run->states[id.index];
+    const Cfg *cfg = &run->solution->program->flows[id.index].cfg;
+    Summaries summaries = {run->module, run->solution->summaries.of, run->graph.rank, horizon, run->before};
+    if (!state->live.effects)
+        state->live = live_new(run_body(run, id, worker), cfg, &summaries, arena);
+    else if (state->is_stale)
+        live_update(&state->live, cfg, &summaries, worker->scratch);
+    state->is_stale = false;
+    return &state->live;
+}
+
+static void prepare_recursive(void *context, uint32_t item, Worker *worker)
+{
+    Run *run = context;
+    if (run->graph.nodes[item].is_recursive)
+        run_body(run, (FunctionId){item}, worker);
+}
+
+/* A body is prepared when it is first needed, so that it is still in the cache then. But a
+ * recursion starts on one thread, so the others prepare its bodies now. */
 static void find_calls(Run *run, Crew *crew)
 {
     run->graph = call_graph_build(run->module, crew);
-}
+    if (crew->count > 1 && run->graph.component_count < run->graph.definition_count)
+        crew_run(crew, run->module->function_count, prepare_recursive, run);
 
-static void promote(void *context, uint32_t item, Worker *worker)
-{
-    Run *run = context;
-    const Function *function = &run->module->functions[item];
-    if (function->is_defined)
-        run->solution->functions[item].body = body_promote(
-            function, &run->solution->program->flows[item], &worker->keep, worker->scratch);
-}
-
-static void promote_locals(Run *run, Crew *crew)
-{
-    crew_run(crew, run->module->function_count, promote, run);
+    Arena *keep = &crew->workers[0].keep;
+    uint32_t count = run->module->function_count;
+    uint32_t *first_node = run->solution->first_node = NEW(keep, uint32_t, count + 1);
+    bool *is_closed = run->solution->is_closed = NEW_RAW(keep, bool, count);
+    for (uint32_t i = 0; i < count; i++) {
+        is_closed[i] = run->graph.nodes[i].is_closed;
+        first_node[i + 1] = first_node[i] + run->before[i].is_deduced + (is_closed[i] ? run->module->functions[i].argument_count : 0);
+    }
 }
 
 const Solution *solve(const Program *program, SolveOptions options, Crew *crew)
 {
     static void (*const phases[SOLVE_PHASES])(Run *, Crew *) = {
-        [SOLVE_CALL_GRAPH] = find_calls,  [SOLVE_LOCALS] = promote_locals,
+        [SOLVE_CALL_GRAPH] = find_calls,  
         [SOLVE_UPWARD] = sweep_upward,    [SOLVE_DOWNWARD] = sweep_downward,
         [SOLVE_AGAIN] = sweep_again,      [SOLVE_LOOPS] = sweep_loops,
         [SOLVE_POINTERS] = solve_pointers};
@@ -66,7 +80,7 @@ const Solution *solve(const Program *program, SolveOptions options, Crew *crew)
             solution->functions[i].trace = NEW(keep, Trace, 1);
 
     Run run = {solution, module, options, .before = NEW_RAW(keep, Summary, count),
-               .gained = NEW(keep, uint8_t, count)};
+               .states = NEW(keep, FunctionState, count)};
     for (int phase = 0; phase < SOLVE_PHASES; phase++) {
         memcpy(run.before, solution->summaries.of, count * sizeof(Summary));
         phases[phase](&run, crew);
@@ -84,7 +98,7 @@ Analysis *solution_analyse(const Solution *solution, FunctionId id, Arena *arena
     const Function *function = facts->body.function;
     Analysis *analysis =
         analysis_new(facts->body, &solution->program->flows[id.index],
-                     own_attrs(function, facts->known, arena), facts->live.effects, arena, trace);
+                     own_attrs(function, facts->known, arena), effects_new(function, &solution->summaries, arena), arena, trace);
     analysis->sites = facts->sites;
     analysis_count_loops(analysis);
     return analysis;

@@ -33,7 +33,6 @@ typedef struct {
 /* All zero for a declaration, except `known`. */
 typedef struct {
     Body body;
-    Live live;              /* its effects, and the code that can run */
     const LoopFacts *loops; /* by LoopId */
     uint32_t loop_count;
     const NewAttrs *attrs; /* the function's own, and then those of its calls in order */
@@ -45,7 +44,7 @@ typedef struct {
 
 typedef enum {
     SOLVE_CALL_GRAPH,
-    SOLVE_LOCALS,
+    
     SOLVE_UPWARD,
     SOLVE_DOWNWARD,
     SOLVE_AGAIN,

@@ -46,14 +46,9 @@ typedef struct {
 
 static Visit visit_start(Run *run, FunctionId id, uint32_t horizon, Trace *trace, Worker *worker)
 {
-    return (Visit){run,
-                   id,
-                   run->solution->functions[id.index].body.function,
-                   &run->solution->program->flows[id.index],
-                   run_live(run, id, horizon, worker),
-                   .work = worker->work,
-                   .keep = &worker->keep,
-                   .trace = trace};
+    const Live *live = run_live(run, id, horizon, &worker->keep, worker);
+    return (Visit){run, id, live->effects->function, &run->solution->program->flows[id.index], live,
+                   .work = worker->work, .keep = &worker->keep, .trace = trace};
 }
 
 static Analysis *visit_analyse(Visit *visit, const AttrList *known)
@@ -102,7 +97,7 @@ static void note_gains(const Visit *visit)
     bool returns = (before->function->flags ^ after->function->flags) & ATTR_BIT(WILLRETURN);
     bool result = before->result->range != after->result->range ||
                   before->result->flags != after->result->flags;
-    visit->run->gained[visit->id.index] |=
+    visit->run->states[visit->id.index].gained |=
         (returns ? GAINED_WILLRETURN : 0) | (result ? GAINED_RESULT : 0);
 }
 
@@ -151,12 +146,14 @@ static void visit_upward(void *context, uint32_t item, Worker *worker)
     FunctionId id = run->graph.order[item];
     const CallNode *node = &run->graph.nodes[id.index];
     const Function *original = function_at(run->module, id);
-    if (!body_speaks_for_function(original))
+    if (!run->before[id.index].is_deduced)
         return;
     if (node->is_recursive && item == run->graph.first[node->component])
         recursion_settle(run, node->component, worker);
 
+    run->states[id.index].is_stale = node->is_recursive;
     Visit visit = visit_start(run, id, item, run_trace(run, id, 2 * item + 1, worker), worker);
+    run->states[id.index].is_stale = node->is_recursive; /* some of its callees come later */
     Summary summary = run->before[id.index];
     visit.draft = draft_new(original, summary.attrs, visit.keep);
     if (!node->is_recursive) {
@@ -219,7 +216,7 @@ static void visit_downward(void *context, uint32_t item, Worker *worker)
 {
     Run *run = context;
     FunctionId id = run->graph.order[run->graph.definition_count - 1 - item];
-    const Function *function = run->solution->functions[id.index].body.function;
+    const Function *function = function_at(run->module, id);
     Trace *trace = run_trace(run, id, item, worker);
     const AttrList *known = run->before[id.index].attrs;
     const Passed *passed = run->arguments.of[id.index];
@@ -267,7 +264,7 @@ void sweep_downward(Run *run, Crew *crew)
         first[item + 1] = before.count;
         if (all_come_first)
             run->arguments.of[id.index] =
-                arguments_expect(run->solution->functions[id.index].body.function,
+                arguments_expect(function_at(run->module, id),
                                  run->before[id.index].attrs, keep);
     }
     crew_run_after(crew, count, (Prerequisites){first, before.items}, visit_downward, run);
@@ -284,12 +281,14 @@ static void visit_again(void *context, uint32_t item, Worker *worker)
     unsigned gained = 0;
     for (uint32_t i = 0; i < callees.count; i++)
         if (run->graph.rank[callees.items[i].index] < item)
-            gained |= run->gained[callees.items[i].index];
-    if (gained)
+            gained |= run->states[callees.items[i].index].gained;
+    if (gained) {
+        run->states[id.index].is_stale = true;
         forget_counts(run, id);
+    }
     bool has_result = !id_equal(result_type(original), TYPE(VOID));
     if (!(gained & GAINED_WILLRETURN || (gained && has_result)) ||
-        !body_speaks_for_function(original))
+        !run->before[id.index].is_deduced)
         return;
 
     Visit visit = visit_start(run, id, item, run_trace(run, id, item, worker), worker);
@@ -308,21 +307,27 @@ void sweep_again(Run *run, Crew *crew)
     run_callees_first(run, visit_again, crew);
 }
 
-/* ---- The loops that have no counts yet, in any order ---- */
+/* ---- In any order: the loops that have no counts yet, and the sites of pointers ---- */
 
-static void visit_loops(void *context, uint32_t item, Worker *worker)
+static void visit_last(void *context, uint32_t item, Worker *worker)
 {
     Run *run = context;
     FunctionId id = {item};
-    if (run->solution->functions[item].loop_count ==
-        run->solution->program->flows[item].loops.count)
+    if (!run->before[item].is_defined)
         return;
-    Visit visit = visit_start(run, id, 0, run_trace(run, id, 0, worker), worker);
-    visit_count(&visit, visit_analyse(&visit, run->before[item].attrs));
+    FunctionFacts *facts = &run->solution->functions[item];
+    Arena work = worker->work;
+    const Live *live = run_live(run, id, 0, &work, worker);
+    Visit visit = {run, id, facts->body.function, &run->solution->program->flows[item], live,
+                   .work = work, .keep = &worker->keep, .trace = run_trace(run, id, 0, worker)};
+    const AttrList *known = run->before[item].attrs;
+    if (!run->options.without_loops && facts->loop_count != visit.flow->loops.count)
+        visit_count(&visit, visit_analyse(&visit, known));
+    SiteInputs inputs = {live, visit.flow, run->solution->first_node, run->solution->is_closed, known, visit.trace != NULL};
+    facts->sites = sites_find(&inputs, visit.keep, &work, visit.trace);
 }
 
 void sweep_loops(Run *run, Crew *crew)
 {
-    if (!run->options.without_loops)
-        crew_run(crew, run->module->function_count, visit_loops, run);
+    crew_run(crew, run->module->function_count, visit_last, run);
 }
