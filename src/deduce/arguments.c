@@ -64,7 +64,8 @@ bool argument_range(Values *values, const Value *call, uint32_t index, Range *ra
     bool is_full = range_is_full(*range);
     if (values->trace) {
         AttrSet set = {0};
-        if (!attrs_narrow_range(&set, *range, keep)) {
+        Range shown = range_is_empty(*range) ? range_constant(0, range->width) : *range;
+        if (!attrs_narrow_range(&set, shown, keep)) {
             trace_discard(values->trace, mark);
             trace_rule(values->trace, BLOCKED_NOTHING_SHOWS_IT, argument);
         }
