@@ -45,7 +45,8 @@ typedef struct {
     uint32_t scope; /* where it is first defined: see `expr_is_invariant` */
     uint32_t operand_count;
     const ExprId *operands;
-    uint64_t leaves; /* a bit for each value and loop in it; those may share bits */
+    const struct Form *form; /* kept for sum.h */
+    uint64_t leaves;         /* a bit for each value and loop in it; those may share bits */
     union {
         Int constant;
         ValueId value; /* EXPR_VALUE */

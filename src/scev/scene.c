@@ -21,6 +21,7 @@ void scene_start(Scene *scene, Evolution *evolution, ValueId at)
     scene->exprs = &evolution->exprs;
     scene->at = at;
     scene->loop = NO_LOOP;
+    scene->defined[0] = scene->defined[1] = NO_VALUE;
     scene->has_guards = !id_exists(at);
 }
 
@@ -37,18 +38,19 @@ static Fact *add_fact(Scene *scene, Predicate predicate, ExprId a, ExprId b)
         .left = is_turned ? b : a,
         .right = is_turned ? a : b,
         .largest_gap = NO_EXPR,
+        .width = expr_at(scene->exprs, a)->width,
         .leaves = expr_at(scene->exprs, a)->leaves | expr_at(scene->exprs, b)->leaves,
         .source.site = NO_VALUE,
     };
     scene->leaves |= fact->leaves;
     scene->equated |= predicate == ICMP_EQ ? fact->leaves : 0;
-    scene->cached = 0;
     return fact;
 }
 
 void scene_assume(Scene *scene, Predicate predicate, ExprId a, ExprId b)
 {
     add_fact(scene, predicate, a, b);
+    scene->cached = 0;
 }
 
 bool scene_is_inner(const Scene *scene, ValueId value)
@@ -148,6 +150,14 @@ static void fetch_guards(Scene *scene)
 
 /* ---- What is true by the nature of an operator ---- */
 
+static Fact *add_structural(Scene *scene, Predicate predicate, ExprId a, ExprId b)
+{
+    Fact *fact = add_fact(scene, predicate, a, b);
+    if (fact)
+        fact->is_structural = true;
+    return fact;
+}
+
 static ExprId extend_side(Scene *scene, const Fact *fact, ExprId side, ExprKind extension,
                           unsigned width)
 {
@@ -165,8 +175,7 @@ static void widen_facts(Scene *scene, const Expr *cast)
     const Expr *narrow = expr_at(exprs, cast->operands[0]);
     for (uint32_t i = 0, count = scene->fact_count; i < count; i++) {
         Fact *fact = &scene->facts[i];
-        if (fact->is_widened || !(fact->leaves & narrow->leaves) ||
-            expr_width(exprs, fact->left) != narrow->width ||
+        if (fact->is_widened || !(fact->leaves & narrow->leaves) || fact->width != narrow->width ||
             expr_is(exprs, fact->left, EXPR_CONSTANT) || expr_is(exprs, fact->right, EXPR_CONSTANT))
             continue;
         if (cast->kind == EXPR_ZEXT && (fact->predicate & AS_SIGNED) &&
@@ -189,7 +198,7 @@ static void study_extension(Scene *scene, ExprId expr, const Expr *node)
     const Expr *narrow = expr_at(exprs, node->operands[0]);
     if (node->kind == EXPR_ZEXT && narrow->kind == EXPR_TRUNC &&
         expr_width(exprs, narrow->operands[0]) == node->width)
-        add_fact(scene, ICMP_ULE, expr, narrow->operands[0]); /* some of its bits */
+        add_structural(scene, ICMP_ULE, expr, narrow->operands[0]); /* some of its bits */
     widen_facts(scene, node);
 }
 
@@ -197,8 +206,8 @@ static void study_quotient(Scene *scene, ExprId expr, const Expr *node)
 {
     Exprs *exprs = scene->exprs;
     ExprId dividend = node->operands[0], divisor = node->operands[1];
-    add_fact(scene, ICMP_ULE, expr, dividend);
-    Fact *rounded = add_fact(scene, ICMP_ULE, expr_mul(exprs, expr, divisor), dividend);
+    add_structural(scene, ICMP_ULE, expr, dividend);
+    Fact *rounded = add_structural(scene, ICMP_ULE, expr_mul(exprs, expr, divisor), dividend);
     if (rounded) /* for a divisor of zero that is all ones, which says nothing */
         rounded->largest_gap = expr_add_constant(exprs, divisor, -1);
 }
@@ -268,23 +277,15 @@ static void study(Scene *scene, ExprId expr)
         study_recurrence(scene, expr, node);
     else if (kind_is_extreme(node->kind))
         for (uint32_t i = 0; i < node->operand_count; i++)
-            add_fact(scene, extreme_order(node->kind), expr, node->operands[i]);
-}
-
-void scene_study(Scene *scene, ExprId expr)
-{
-    if (!scene->has_guards && !expr_is(scene->exprs, expr, EXPR_CONSTANT))
-        fetch_guards(scene);
-    scene->budget = QUESTION_BUDGET;
-    study(scene, expr);
-    scene->budget = QUESTION_BUDGET;
+            add_structural(scene, extreme_order(node->kind), expr, node->operands[i]);
 }
 
 /* ---- What is true because a value is not poison ---- */
 
 static void assume_range(Scene *scene, ExprId expr, Range range)
 {
-    if (range_is_empty(range) || range_is_full(range))
+    if (range_is_empty(range) || range_is_full(range) ||
+        range_equal(range_union(range, scene_plain_range(scene, expr)), range))
         return;
     AttrRange cover = range_cover(range);
     Exprs *exprs = scene->exprs;
@@ -307,8 +308,12 @@ static ExprId first_of(Scene *scene, ValueId value, LoopId loop)
  */
 static void assume_move(Scene *scene, Predicate order, ExprId from, ExprId to, Range gain)
 {
-    if (range_is_constant(gain))
-        from = expr_constant(scene->exprs, order_flip(order, gain.width) + gain.umin, gain.width);
+    if (range_is_constant(gain)) {
+        Int end = int_truncate(order_flip(order, gain.width) + gain.umin, gain.width);
+        if (range_proves(order, range_constant(end, gain.width), scene_plain_range(scene, to)))
+            return;
+        from = expr_constant(scene->exprs, end, gain.width);
+    }
     add_fact(scene, order, from, to);
 }
 
@@ -320,7 +325,7 @@ static void assume_order(Scene *scene, const Value *value, ExprId expr, LoopId l
     ExprId a = first_of(scene, first, loop), gain = expr_sub(scene->exprs, expr, a);
     if (!id_exists(gain))
         return;
-    Range gains = range_without_facts(evolution, gain, scene->at);
+    Range gains = scene_plain_range(scene, gain);
     bool rises = gains.smin >= 0;
     bool falls = gains.smax <= 0 && !range_has(gains, int_sign_bit(gains.width));
     if (value->flags & FLAG_NUW)
@@ -355,7 +360,8 @@ static void assume_flags(Scene *scene, ValueId id, ExprId expr, LoopId loop)
                      values_range_at(evolution->values, id, scene_point_for(scene, id)));
 }
 
-void scene_assume_defined(Scene *scene, ValueId root)
+/* The flags of the instructions that compute it are honoured. */
+static void assume_defined(Scene *scene, ValueId root)
 {
     LoopId loop = scene->loop;
     Evolution *evolution = scene->evolution;
@@ -381,4 +387,19 @@ void scene_assume_defined(Scene *scene, ValueId root)
                             : value->operand_count == 1 || poison_spreads(function, value, i)))
                 sources[count++] = operand(function, value, i);
     }
+}
+
+void scene_study(Scene *scene, ExprId expr)
+{
+    scene->budget = QUESTION_BUDGET;
+    if (expr_is(scene->exprs, expr, EXPR_CONSTANT))
+        return;
+    if (!scene->has_guards) {
+        fetch_guards(scene);
+        for (unsigned i = 0; i < COUNT_OF(scene->defined); i++)
+            if (id_exists(scene->defined[i]))
+                assume_defined(scene, scene->defined[i]);
+    }
+    study(scene, expr);
+    scene->budget = QUESTION_BUDGET;
 }

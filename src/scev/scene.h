@@ -19,24 +19,27 @@ typedef struct {
     ExprId largest_gap; /* a bound on `right - left`, or NO_EXPR */
     uint64_t leaves;
     Condition source; /* its site is NO_VALUE unless the program tests this */
-    bool is_inner;    /* it comes from flags within the scene's loop */
-    bool is_widened;  /* its copies at a greater width have been added */
+    uint8_t width;
+    bool is_structural; /* the range of its operator has all that it says of one atom */
+    bool is_inner;      /* it comes from flags within the scene's loop */
+    bool is_widened;    /* its copies at a greater width have been added */
 } Fact;
 
-enum { MOST_FACTS = 64, MOST_STUDIED = 32, RANGE_CACHE_SIZE = 32, LARGEST_STUDIED_COUNT = 60 };
+enum { MOST_FACTS = 64, MOST_STUDIED = 32, RANGE_CACHE_SIZE = 64, LARGEST_STUDIED_COUNT = 60 };
 
 typedef struct {
     Evolution *evolution;
     Exprs *exprs;
     ValueId at;
-    LoopId loop;      /* the loop that is being counted, or NO_LOOP */
-    bool shuns_inner; /* it takes no range, and no flag, from an instruction within that loop */
-    bool used_inner;  /* an answer may have done so */
-    uint8_t rests_on; /* of the loop counts that answers have used */
-    bool has_guards;  /* they are among the facts; they are not fetched until needed */
-    uint32_t budget;  /* of the question in hand */
+    LoopId loop;        /* the loop that is being counted, or NO_LOOP */
+    ValueId defined[2]; /* values that are not poison in its first round, or NO_VALUE */
+    bool shuns_inner;   /* it takes no range, and no flag, from an instruction within that loop */
+    bool used_inner;    /* an answer may have done so */
+    uint8_t rests_on;   /* of the loop counts that answers have used */
+    bool has_guards;    /* they are among the facts; they are not fetched until needed */
+    uint32_t budget;    /* of the question in hand */
     uint32_t fact_count, studied_count;
-    uint32_t cached;          /* a bit for each slot in use */
+    uint64_t cached;          /* a bit for each slot in use */
     uint64_t leaves, equated; /* of all facts; of the equations */
     Fact facts[MOST_FACTS];
     ExprId studied[MOST_STUDIED];
@@ -49,10 +52,6 @@ void scene_start(Scene *scene, Evolution *evolution, ValueId at);
 
 /* Takes `a predicate b` as true. Does nothing if one is NO_EXPR, or the scene is full. */
 void scene_assume(Scene *scene, Predicate predicate, ExprId a, ExprId b);
-
-/* Takes it that the value is not poison, and so that the flags of the instructions that compute it
- * are honoured. That is in the first round of the scene's loop. */
-void scene_assume_defined(Scene *scene, ValueId value);
 
 /* Never empty. */
 Range scene_range(Scene *scene, ExprId expr);
@@ -74,6 +73,7 @@ Range range_without_facts(Evolution *evolution, ExprId expr, ValueId at);
 void scene_study(Scene *scene, ExprId expr);
 /* As `scene_range`, within the question in hand. */
 Range scene_range_of_sum(Scene *scene, const Sum *sum);
+Range scene_plain_range(Scene *scene, ExprId expr); /* without the facts */
 Range scene_range_of_part(Scene *scene, ExprId expr);
 /* The Steps of an affine recurrence in the rounds up to this one, whether they run or not. */
 unsigned scene_steps_until(Scene *scene, ExprId recurrence, ExprId last_round);

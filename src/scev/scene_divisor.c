@@ -42,20 +42,18 @@ static unsigned low_zeros_of_atom(Scene *scene, const Expr *node, unsigned wante
 /* Adds the lowest bits of `factor * expr` to a sum that is no wider, looking through casts. */
 static void add_low_bits(Scene *scene, Sum *low, ExprId expr, Int factor)
 {
-    Sum terms;
-    sum_start(&terms, expr_width(scene->exprs, expr), true);
-    sum_add(scene->exprs, &terms, expr, factor);
-    low->failed |= terms.failed;
-    low->constant = int_truncate(low->constant + terms.constant, low->width);
-    for (const Term *term = terms.terms; term < terms.terms + terms.count; term++) {
+    const Form *form = form_of(scene->exprs, expr);
+    low->constant = int_truncate(low->constant + factor * form->constant, low->width);
+    for (const Term *term = form->terms; term < form->terms + form->count; term++) {
         const Expr *atom = expr_at(scene->exprs, term->atom);
-        unsigned zeros = int_trailing_zeros(term->factor, low->width);
+        Int times = factor * term->factor;
+        unsigned zeros = int_trailing_zeros(times, low->width);
         if (zeros >= low->width)
             continue;
         if (atom->kind <= EXPR_SEXT && expr_width(scene->exprs, atom->operands[0]) >= low->width)
-            add_low_bits(scene, low, atom->operands[0], term->factor);
+            add_low_bits(scene, low, atom->operands[0], times);
         else if (low_zeros_of_atom(scene, atom, low->width - zeros) < low->width - zeros)
-            sum_add_atom(low, term->atom, term->factor);
+            sum_add_atom(low, term->atom, times);
     }
 }
 
@@ -67,9 +65,10 @@ static void subtract_equation(Scene *scene, Sum *low, const Fact *fact)
     add_low_bits(scene, &zero, fact->left, 1);
     add_low_bits(scene, &zero, fact->right, -1);
     for (const Term *term = zero.terms; !zero.failed && term < zero.terms + zero.count; term++) {
-        Int factor = sum_factor_of(low, term->atom);
+        Form own = sum_form(low), difference = sum_form(&zero);
+        Int factor = form_factor_of(&own, term->atom);
         if (factor && (term->factor & 1)) {
-            sum_add_sum(low, &zero, -factor * modular_inverse(term->factor));
+            sum_add_form(low, &difference, -factor * modular_inverse(term->factor));
             scene_note(scene, fact);
             return;
         }
@@ -87,8 +86,7 @@ static bool has_low_zeros(Scene *scene, ExprId expr, unsigned count)
     add_low_bits(scene, &low, expr, 1);
     for (uint32_t i = 0; low.count && i < scene->fact_count; i++) {
         const Fact *fact = &scene->facts[i];
-        if (fact->predicate == ICMP_EQ && (fact->leaves & node->leaves) &&
-            expr_width(scene->exprs, fact->left) >= low.width)
+        if (fact->predicate == ICMP_EQ && (fact->leaves & node->leaves) && fact->width >= low.width)
             subtract_equation(scene, &low, fact);
     }
     return !low.failed && low.count == 0 && low.constant == 0;
@@ -122,10 +120,10 @@ bool scene_is_power_of_two(Scene *scene, ExprId expr)
 static bool has_odd_divisor(Scene *scene, Int odd, ExprId expr, unsigned depth);
 
 /* Each term is a multiple, and the true sum of the terms is the wrapped one. */
-static bool divides_terms(Scene *scene, Int odd, ExprId expr, const Sum *sum, unsigned depth)
+static bool divides_terms(Scene *scene, Int odd, ExprId expr, const Form *sum, unsigned depth)
 {
     unsigned width = sum->width;
-    if (sum->failed || width > WIDEST_ODD_SUM || modular_magnitude(sum->constant, width) % odd)
+    if (width > WIDEST_ODD_SUM || modular_magnitude(sum->constant, width) % odd)
         return false;
     SignedInt least = int_signed(sum->constant, width), most = least;
     for (const Term *term = sum->terms; term < sum->terms + sum->count; term++) {
@@ -150,7 +148,7 @@ static bool divides_by_equation(Scene *scene, Int odd, ExprId expr, unsigned dep
     for (uint32_t i = 0; depth && i < scene->fact_count; i++) {
         const Fact *fact = &scene->facts[i];
         if (fact->predicate != ICMP_EQ || !(fact->leaves & node->leaves) ||
-            expr_width(exprs, fact->left) != node->width)
+            fact->width != node->width)
             continue;
         ExprId zero = expr_sub(exprs, fact->left, fact->right);
         ExprId forms[] = {expr_sub(exprs, expr, zero), expr_add(exprs, expr, zero)};
@@ -175,11 +173,8 @@ static bool divides_by_structure(Scene *scene, Int odd, ExprId expr, unsigned de
                 return false;
         return true;
     }
-    Sum sum;
-    sum_start(&sum, node->width, true);
-    sum_add(scene->exprs, &sum, expr, 1);
-    bool is_atom = sum.count == 1 && id_equal(sum.terms[0].atom, expr);
-    return !is_atom && divides_terms(scene, odd, expr, &sum, depth);
+    const Form *form = form_of(scene->exprs, expr);
+    return !form_is_atom(form, expr) && divides_terms(scene, odd, expr, form, depth);
 }
 
 static bool has_odd_divisor(Scene *scene, Int odd, ExprId expr, unsigned depth)

@@ -11,8 +11,8 @@ static Range range_of_difference(Scene *scene, ExprId a, ExprId b)
 {
     Sum sum;
     sum_start(&sum, expr_width(scene->exprs, a), true);
-    sum_add(scene->exprs, &sum, b, 1);
-    sum_add(scene->exprs, &sum, a, -1);
+    sum_add_form(&sum, form_of(scene->exprs, b), 1);
+    sum_add_form(&sum, form_of(scene->exprs, a), -1);
     return scene_range_of_sum(scene, &sum);
 }
 
@@ -62,11 +62,11 @@ static bool bridge(const Order *order, const Fact *fact, bool is_turned, ExprId 
 {
     Scene *scene = order->scene;
     ExprId x = is_turned ? fact->right : fact->left, y = is_turned ? fact->left : fact->right;
-    Int offset;
-    bool starts_near = !expr_is(scene->exprs, x, EXPR_CONSTANT) &&
-                       expr_differ_by_constant(scene->exprs, a, x, &offset);
+
+    bool starts_near =
+        !expr_is(scene->exprs, x, EXPR_CONSTANT) && expr_differ_by_constant(scene->exprs, a, x);
     bool ends_near = !starts_near && !expr_is(scene->exprs, y, EXPR_CONSTANT) &&
-                     expr_differ_by_constant(scene->exprs, y, b, &offset);
+                     expr_differ_by_constant(scene->exprs, y, b);
     if ((!starts_near && !ends_near) || !holds_in_order(scene, fact, order->is_signed))
         return false;
     scene->budget -= scene->budget > 0;

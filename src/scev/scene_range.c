@@ -7,7 +7,7 @@
 #include "scev/node.h"
 #include "scev/scene.h"
 
-enum { TOP_LEVEL = 2, MOST_FACTS_CHAINED = 2 };
+enum { TOP_LEVEL = 2 };
 
 static Range range_at_level(Scene *scene, ExprId expr, unsigned level);
 
@@ -15,36 +15,82 @@ static Range range_at_level(Scene *scene, ExprId expr, unsigned level);
  * never computed may still stand in a count. */
 static Range narrowed(Range range, Range by)
 {
+    if (by.umin <= range.umin && by.umax >= range.umax && by.smin <= range.smin &&
+        by.smax >= range.smax)
+        return range;
     Range both = range_intersect(range, by);
     return range_is_empty(both) ? range : both;
 }
 
-/* `total + factor * part` */
-static Range add_multiple(Range total, Int factor, Range part)
+/* ---- Sums are added up as arcs, which wrap for free ---- */
+
+/* The numbers `first`, `first + 1` ... `first + span`, modulo 2^width. */
+typedef struct {
+    Int first, span;
+} Arc;
+
+#define WHOLE_CIRCLE ((Arc){0, ~(Int)0})
+
+static bool arc_is_whole(Arc arc, unsigned width)
 {
-    unsigned width = total.width;
-    Int size = modular_magnitude(factor, width);
-    if (size != 1)
-        part = range_binary(OP_MUL, 0, part, range_constant(size, width));
-    if (size == factor && total.umax == 0)
-        return part;
-    return range_binary(size == factor ? OP_ADD : OP_SUB, 0, total, part);
+    return arc.span >= int_mask(width);
+}
+
+/* `total + factor * part` */
+static Arc add_multiple(Arc total, Int factor, const Range *part)
+{
+    Arc own = {part->umin, part->umax - part->umin};
+    if ((Int)part->smax - (Int)part->smin < own.span)
+        own = (Arc){(Int)part->smin, (Int)part->smax - (Int)part->smin};
+    Int size = modular_magnitude(factor, part->width), span = own.span;
+    if ((size != 1 && __builtin_mul_overflow(span, size, &span)) ||
+        __builtin_add_overflow(total.span, span, &total.span))
+        return WHOLE_CIRCLE;
+    total.first += factor * own.first - (size == factor ? 0 : span);
+    return total;
+}
+
+static Range range_of_arc(Arc arc, unsigned width)
+{
+    Int mask = int_mask(width);
+    return arc.span >= mask
+               ? range_full(width)
+               : range_wrapping(arc.first & mask, (arc.first + arc.span) & mask, width);
+}
+
+/* As `add_multiple`. A range with a hole at zero and one at the sign bit takes two arcs. */
+static Range range_with_multiple(Arc total, Int factor, const Range *part)
+{
+    unsigned width = part->width;
+    if (part->umin == 0 || part->smin >= 0 || part->smax < 0)
+        return range_of_arc(add_multiple(total, factor, part), width);
+    Range low = range_unsigned(part->umin, (Int)part->smax, width);
+    Range high = range_unsigned(int_truncate((Int)part->smin, width), part->umax, width);
+    return range_union(range_of_arc(add_multiple(total, factor, &low), width),
+                       range_of_arc(add_multiple(total, factor, &high), width));
 }
 
 /* ---- From the operands ---- */
 
 /* Atoms that `origin` lacks came in with a fact, and are taken from the level below. */
-static Range range_of_terms(Scene *scene, const Sum *sum, const Sum *origin, unsigned level)
+static Arc arc_of_terms(Scene *scene, const Form *sum, const Form *origin, unsigned level)
 {
-    Range total = range_constant(sum->constant, sum->width);
-    for (const Term *term = sum->terms; term < sum->terms + sum->count; term++) {
-        bool is_own = origin && (origin == sum || sum_factor_of(origin, term->atom));
-        total =
-            add_multiple(total, term->factor, range_at_level(scene, term->atom, level - !is_own));
-        if (range_is_full(total))
-            return total;
+    Arc total = {sum->constant, 0};
+    for (const Term *term = sum->terms;
+         term < sum->terms + sum->count && !arc_is_whole(total, sum->width); term++) {
+        bool is_own = origin && (origin == sum || form_factor_of(origin, term->atom));
+        Range atom = range_at_level(scene, term->atom, level - !is_own);
+        total = add_multiple(total, term->factor, &atom);
     }
     return total;
+}
+
+static Range range_of_form(Scene *scene, const Form *sum, unsigned level)
+{
+    if (sum->count != 1)
+        return range_of_arc(arc_of_terms(scene, sum, sum, level), sum->width);
+    Range atom = range_at_level(scene, sum->terms[0].atom, level);
+    return range_with_multiple((Arc){sum->constant, 0}, sum->terms[0].factor, &atom);
 }
 
 static Range range_of_leaf(Scene *scene, const Expr *leaf)
@@ -65,16 +111,17 @@ static Range range_of_recurrence(Scene *scene, const Expr *node, unsigned level)
     if (!count || count->max > int_mask(width) ||
         int_bit_length(count->max) * (node->operand_count - 1) > INT_MAX_WIDTH)
         return range_full(width);
-    Range total = range_at_level(scene, node->operands[0], level);
+    Range start = range_at_level(scene, node->operands[0], level);
+    Arc total = add_multiple((Arc){0, 0}, 1, &start);
     for (uint32_t i = 1; i < node->operand_count; i++) {
         Int most = i == 1 ? count->max : modular_binomial(count->max, i);
         Range times = range_unsigned(0, MIN_OF(most, int_mask(width)), width);
         Range step = range_at_level(scene, node->operands[i], level);
-        total = range_is_constant(step)
-                    ? add_multiple(total, step.umin, times)
-                    : add_multiple(total, 1, range_binary(OP_MUL, 0, times, step));
+        if (!range_is_constant(step))
+            times = range_binary(OP_MUL, 0, times, step);
+        total = add_multiple(total, range_is_constant(step) ? step.umin : 1, &times);
     }
-    return total;
+    return range_of_arc(total, width);
 }
 
 static Range combine(ExprKind kind, Range a, Range b)
@@ -96,8 +143,6 @@ static Range range_of_operator(Scene *scene, const Expr *node, unsigned level)
 {
     static const uint8_t casts[] = {
         [EXPR_TRUNC] = OP_TRUNC, [EXPR_ZEXT] = OP_ZEXT, [EXPR_SEXT] = OP_SEXT};
-    if (node->kind == EXPR_VALUE)
-        return range_of_leaf(scene, node);
     if (node->kind == EXPR_RECURRENCE)
         return range_of_recurrence(scene, node, level);
     Range range = range_at_level(scene, node->operands[0], level);
@@ -133,8 +178,10 @@ static Range range_of_part(Scene *scene, const Fact *fact, Part part, unsigned l
         Int largest = range_at_level(scene, fact->largest_gap, level).umax;
         most = MIN_OF(most, largest);
     }
-    return range_intersect(range_unsigned(least, most, left.width),
-                           range_binary(OP_SUB, 0, right, left));
+    Arc apart = add_multiple(add_multiple((Arc){0, 0}, 1, &right), int_mask(left.width), &left);
+    Range gap = range_unsigned(least, most, left.width);
+    return arc_is_whole(apart, left.width) ? gap
+                                           : range_intersect(gap, range_of_arc(apart, left.width));
 }
 
 /* How often `part` goes into `whole`, both read as signed; 0 if not a whole number of times. */
@@ -151,98 +198,132 @@ static Int ratio(Int whole, Int part, unsigned width)
 }
 
 /* The multiple of `part` to take from `sum` so that an atom goes and at most `most` stay, or 0. */
-static Int eliminate(const Sum *sum, const Sum *part, uint32_t most, Sum *rest)
+static Int eliminate(const Form *sum, const Form *part, uint32_t most, Sum *rest)
 {
     for (const Term *term = part->terms; term < part->terms + part->count; term++) {
-        Int times = ratio(sum_factor_of(sum, term->atom), term->factor, sum->width);
+        Int whole = form_factor_of(sum, term->atom);
+        Int times = whole ? ratio(whole, term->factor, sum->width) : 0;
         if (!times)
             continue;
         sum_start(rest, sum->width, true);
-        sum_add_sum(rest, sum, 1);
-        sum_add_sum(rest, part, -times);
+        sum_add_form(rest, sum, 1);
+        sum_add_form(rest, part, -times);
         if (!rest->failed && rest->count <= most)
             return times;
     }
     return 0;
 }
 
-typedef struct {
-    Scene *scene;
-    const Sum *origin; /* the sum that was asked about, if its atoms are smaller than it is */
-    unsigned level;
-} Refiner;
-
-static Range refine(const Refiner *refiner, const Sum *sum, Range range, unsigned depth);
-
-/* `sum` is a multiple of one part of the fact, plus a rest that is simpler. */
-static Range refine_by_fact(const Refiner *refiner, const Fact *fact, const Sum *sum, Range range,
-                            unsigned depth)
+static uint32_t count_shared(const Form *a, const Form *b)
 {
-    Scene *scene = refiner->scene;
-    Sum parts[PARTS], rest;
-    for (Part part = PART_LEFT; part < PARTS; part++)
-        sum_start(&parts[part], sum->width, true);
-    sum_add(scene->exprs, &parts[PART_LEFT], fact->left, 1);
-    sum_add(scene->exprs, &parts[PART_RIGHT], fact->right, 1);
-    sum_add_sum(&parts[PART_GAP], &parts[PART_RIGHT], 1);
-    sum_add_sum(&parts[PART_GAP], &parts[PART_LEFT], -1);
-    bool has_own_gap = id_exists(fact->largest_gap) || fact->predicate == ICMP_NE ||
-                       (parts[PART_LEFT].count && parts[PART_RIGHT].count);
-
-    Part end = has_own_gap ? PARTS : PART_GAP;
-    for (Part part = PART_LEFT; part < end && scene->budget; part++) {
-        if (parts[part].failed || (parts[part].count == 1 && sum->count > 1))
-            continue; /* that fact is in the range of the atom */
-        bool may_trade = part == PART_GAP && depth > 1 && sum->count > 1;
-        Int times = eliminate(sum, &parts[part], sum->count - !may_trade, &rest);
-        if (!times)
-            continue;
-        scene->budget--;
-        Range known = range_of_part(scene, fact, part, refiner->level - 1);
-        if (range_is_empty(known) || range_is_full(known))
-            continue;
-        Range others = range_of_terms(scene, &rest, refiner->origin, refiner->level);
-        if (rest.count > 1)
-            others = refine(refiner, &rest, others, depth - 1);
-        Range better = narrowed(range, add_multiple(others, times, known));
-        if ((scene->evolution->trace || fact->is_inner) && !range_equal(better, range))
-            scene_note(scene, fact);
-        range = better;
-    }
-    return range;
+    uint32_t shared = 0;
+    for (uint32_t i = 0; i < a->count; i++)
+        for (uint32_t j = 0; j < b->count; j++)
+            shared += id_equal(a->terms[i].atom, b->terms[j].atom);
+    return shared;
 }
 
-static Range refine(const Refiner *refiner, const Sum *sum, Range range, unsigned depth)
+typedef struct {
+    Scene *scene;
+    const Form *origin; /* the sum that was asked about, if its atoms are smaller than it is */
+    const Form *sum;
+    unsigned level;
+    bool may_trade; /* one atom for another, in the hope of a second fact */
+    Range range;
+} Refiner;
+
+static void refine(Refiner *refiner);
+
+/* The sum may be a multiple of one part of the fact, plus a rest that is simpler. */
+static void refine_by_part(Refiner *refiner, const Fact *fact, Part part, const Form *form)
 {
     Scene *scene = refiner->scene;
+    const Form *sum = refiner->sum;
+    if (form->count == 1 && sum->count > 1)
+        return; /* that is in the range of the atom */
+    Sum rest;
+    Int times = eliminate(sum, form, sum->count - !(part == PART_GAP && refiner->may_trade), &rest);
+    if (!times || !scene->budget)
+        return;
+    scene->budget--;
+    Form others = sum_form(&rest);
+    Arc total = arc_of_terms(scene, &others, refiner->origin, refiner->level);
+    if (rest.count > 1 && sum == refiner->origin) {
+        Refiner next = {scene,          sum,   &others,
+                        refiner->level, false, range_of_arc(total, sum->width)};
+        refine(&next);
+        total = add_multiple((Arc){0, 0}, 1, &next.range);
+    }
+    if (arc_is_whole(total, sum->width))
+        return;
+    Range known = range_of_part(scene, fact, part, refiner->level - 1);
+    if (range_is_empty(known) || range_is_full(known))
+        return;
+    Range better = narrowed(refiner->range, range_with_multiple(total, times, &known));
+    if ((scene->evolution->trace || fact->is_inner) && !range_equal(better, refiner->range))
+        scene_note(scene, fact);
+    refiner->range = better;
+}
+
+/* A part is tried only if the sum has more than half of its atoms. */
+static void refine_by_fact(Refiner *refiner, const Fact *fact)
+{
+    Exprs *exprs = refiner->scene->exprs;
+    const Form *left = form_of(exprs, fact->left), *right = form_of(exprs, fact->right);
+    uint32_t in_left = count_shared(left, refiner->sum),
+             in_right = count_shared(right, refiner->sum);
+    if (in_left + in_right == 0)
+        return;
+    if (2 * in_left > left->count)
+        refine_by_part(refiner, fact, PART_LEFT, left);
+    if (2 * in_right > right->count)
+        refine_by_part(refiner, fact, PART_RIGHT, right);
+    bool says_more =
+        id_exists(fact->largest_gap) || fact->predicate == ICMP_NE || (left->count && right->count);
+    if (!says_more || 2 * (in_left + in_right + count_shared(left, right)) + refiner->may_trade <=
+                          left->count + right->count)
+        return;
+    Sum gap;
+    sum_start(&gap, left->width, true);
+    sum_add_form(&gap, right, 1);
+    sum_add_form(&gap, left, -1);
+    Form difference = sum_form(&gap);
+    if (!gap.failed)
+        refine_by_part(refiner, fact, PART_GAP, &difference);
+}
+
+static void refine(Refiner *refiner)
+{
+    Scene *scene = refiner->scene;
+    const Form *sum = refiner->sum;
     uint64_t leaves = 0;
     for (uint32_t i = 0; i < sum->count; i++)
         leaves |= expr_at(scene->exprs, sum->terms[i].atom)->leaves;
-    for (uint32_t i = 0; depth && i < scene->fact_count && scene->budget; i++) {
-        const Fact *fact = &scene->facts[i];
-        if ((fact->leaves & leaves) && expr_width(scene->exprs, fact->left) == sum->width)
-            range = refine_by_fact(refiner, fact, sum, range, depth);
-    }
-    return range;
+    for (const Fact *fact = scene->facts; fact < scene->facts + scene->fact_count; fact++)
+        if ((fact->leaves & leaves) && fact->width == sum->width &&
+            !(fact->is_structural && sum->count == 1) && !range_is_constant(refiner->range))
+            refine_by_fact(refiner, fact);
 }
 
-static Range range_of_sum(Scene *scene, const Sum *sum, unsigned level)
+static Range refined(Scene *scene, const Form *sum, bool is_atom, unsigned level, Range range)
 {
-    Range range = range_of_terms(scene, sum, sum, level);
-    if (level == 0 || sum->count < 2)
-        return range;
-    return refine(&(Refiner){scene, sum, level}, sum, range, MOST_FACTS_CHAINED);
+    Refiner refiner = {
+        scene, is_atom ? NULL : sum, sum, level, level == TOP_LEVEL && sum->count > 1, range};
+    refine(&refiner);
+    return refiner.range;
 }
 
 /* Moves the bounds inward to numbers that the sum can be: its lowest bits may be fixed, and a leaf
  * may have a known divisor. */
-static Range round_inward(Scene *scene, const Expr *node, const Sum *sum, Range range)
+static Range round_inward(Scene *scene, const Expr *node, const Form *sum, Range range)
 {
     Int factors = 0;
     for (uint32_t i = 0; i < sum->count; i++)
         factors |= sum->terms[i].factor;
     Int fixed = int_mask(int_trailing_zeros(factors, sum->width));
-    if (fixed)
+    if (fixed && ((range.umin ^ sum->constant) | (range.umax ^ sum->constant) |
+                  ((Int)range.smin ^ sum->constant) | ((Int)range.smax ^ sum->constant)) &
+                     fixed)
         return narrowed(
             range, range_with_bits(range, (Bits){~sum->constant & fixed, sum->constant & fixed}));
     if (node->kind != EXPR_VALUE || !(node->leaves & scene->equated))
@@ -257,19 +338,16 @@ static Range round_inward(Scene *scene, const Expr *node, const Sum *sum, Range 
 static Range compute_range(Scene *scene, ExprId expr, unsigned level)
 {
     const Expr *node = expr_at(scene->exprs, expr);
-    Sum sum;
-    sum_start(&sum, node->width, true);
-    sum_add(scene->exprs, &sum, expr, 1);
-    if (sum.failed)
-        return range_of_operator(scene, node, level);
-    bool is_atom = sum.count == 1 && id_equal(sum.terms[0].atom, expr);
-    Range range = !is_atom                            ? range_of_terms(scene, &sum, &sum, level)
-                  : node->kind == EXPR_VALUE && level ? range_at_level(scene, expr, 0)
-                                                      : range_of_operator(scene, node, level);
+    if (node->kind == EXPR_VALUE && level == 0)
+        return range_of_leaf(scene, node);
+    const Form *form = form_of(scene->exprs, expr);
+    bool is_atom = form_is_atom(form, expr);
+    Range range = !is_atom                   ? range_of_form(scene, form, level)
+                  : node->kind == EXPR_VALUE ? range_at_level(scene, expr, 0)
+                                             : range_of_operator(scene, node, level);
     if (level > 0)
-        range = refine(&(Refiner){scene, is_atom ? NULL : &sum, level}, &sum, range,
-                       MOST_FACTS_CHAINED);
-    return round_inward(scene, node, &sum, range);
+        range = refined(scene, form, is_atom, level, range);
+    return round_inward(scene, node, form, range);
 }
 
 static Range range_at_level(Scene *scene, ExprId expr, unsigned level)
@@ -283,9 +361,14 @@ static Range range_at_level(Scene *scene, ExprId expr, unsigned level)
     if ((scene->cached >> slot & 1) && scene->cache_keys[slot] == key)
         return scene->cache[slot];
     Range range = compute_range(scene, expr, level);
-    scene->cached |= 1U << slot;
+    scene->cached |= (uint64_t)1 << slot;
     scene->cache_keys[slot] = key;
     return scene->cache[slot] = range;
+}
+
+Range scene_plain_range(Scene *scene, ExprId expr)
+{
+    return range_at_level(scene, expr, 0);
 }
 
 Range scene_range_of_part(Scene *scene, ExprId expr)
@@ -295,7 +378,11 @@ Range scene_range_of_part(Scene *scene, ExprId expr)
 
 Range scene_range_of_sum(Scene *scene, const Sum *sum)
 {
-    return sum->failed ? range_full(sum->width) : range_of_sum(scene, sum, TOP_LEVEL);
+    if (sum->failed)
+        return range_full(sum->width);
+    Form form = sum_form(sum);
+    Range range = range_of_form(scene, &form, TOP_LEVEL);
+    return sum->count > 1 ? refined(scene, &form, false, TOP_LEVEL, range) : range;
 }
 
 Range scene_range(Scene *scene, ExprId expr)

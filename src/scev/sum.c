@@ -58,20 +58,27 @@ void sum_add(Exprs *exprs, Sum *sum, ExprId expr, Int factor)
     }
 }
 
-void sum_add_sum(Sum *sum, const Sum *other, Int factor)
+void sum_add_form(Sum *sum, const Form *form, Int factor)
 {
-    sum->failed |= other->failed;
-    sum->constant = int_truncate(sum->constant + factor * other->constant, sum->width);
-    for (uint32_t i = 0; i < other->count; i++)
-        sum_add_atom(sum, other->terms[i].atom, factor * other->terms[i].factor);
+    sum->constant = int_truncate(sum->constant + factor * form->constant, sum->width);
+    for (uint32_t i = 0; i < form->count; i++)
+        sum_add_atom(sum, form->terms[i].atom, factor * form->terms[i].factor);
 }
 
-Int sum_factor_of(const Sum *sum, ExprId atom)
+const Form *form_make(Exprs *exprs, ExprId expr)
 {
-    for (uint32_t i = 0; i < sum->count; i++)
-        if (id_equal(sum->terms[i].atom, atom))
-            return sum->terms[i].factor;
-    return 0;
+    Expr *node = exprs->nodes.items[expr.index];
+    Sum sum;
+    sum_start(&sum, node->width, true);
+    sum_add(exprs, &sum, expr, 1);
+    if (sum.failed) {
+        sum_start(&sum, node->width, true);
+        sum_add_atom(&sum, expr, 1);
+    }
+    Form *form = arena_take(exprs->arena, 1, sizeof(Form) + sum.count * sizeof(Term));
+    *form = sum_form(&sum);
+    form->terms = memcpy(form + 1, sum.terms, sum.count * sizeof(Term));
+    return node->form = form;
 }
 
 /* The atom is no recurrence. */
@@ -215,19 +222,18 @@ ExprId expr_scale(Exprs *exprs, ExprId a, Int factor)
     return scale_and_shift(exprs, a, factor, 0);
 }
 
-bool expr_differ_by_constant(Exprs *exprs, ExprId a, ExprId b, Int *difference)
+bool expr_differ_by_constant(Exprs *exprs, ExprId a, ExprId b)
 {
     const Expr *first = expr_at(exprs, a), *second = expr_at(exprs, b);
     if (first->leaves != second->leaves || first->width != second->width)
         return false;
-    Sum sum;
-    sum_start(&sum, first->width, true);
-    if (first != second) {
-        sum_add(exprs, &sum, a, 1);
-        sum_add(exprs, &sum, b, ~(Int)0);
-    }
-    *difference = sum.constant;
-    return !sum.failed && sum.count == 0;
+    const Form *minuend = form_of(exprs, a), *subtrahend = form_of(exprs, b);
+    if (minuend->count != subtrahend->count)
+        return false;
+    for (const Term *term = minuend->terms; term < minuend->terms + minuend->count; term++)
+        if (form_factor_of(subtrahend, term->atom) != term->factor)
+            return false;
+    return true;
 }
 
 static bool divide_signed(Int *bits, Int divisor, unsigned width)

@@ -19,6 +19,43 @@ typedef struct {
     Term terms[EXPR_MAX_OPERANDS];
 } Sum;
 
+/* The same, split and kept, to be read only. */
+typedef struct Form {
+    Int constant;
+    const Term *terms;
+    uint32_t count;
+    unsigned width;
+} Form;
+
+static inline Form sum_form(const Sum *sum)
+{
+    return (Form){sum->constant, sum->terms, sum->count, sum->width};
+}
+
+/* For `form_of` only. */
+const Form *form_make(Exprs *exprs, ExprId expr);
+
+/* An expression with too many terms is one atom. */
+static inline const Form *form_of(Exprs *exprs, ExprId expr)
+{
+    const Form *form = expr_at(exprs, expr)->form;
+    return form ? form : form_make(exprs, expr);
+}
+
+static inline bool form_is_atom(const Form *form, ExprId expr)
+{
+    return form->count == 1 && id_equal(form->terms[0].atom, expr);
+}
+
+/* 0 if it has no such atom. */
+static inline Int form_factor_of(const Form *form, ExprId atom)
+{
+    for (uint32_t i = 0; i < form->count; i++)
+        if (id_equal(form->terms[i].atom, atom))
+            return form->terms[i].factor;
+    return 0;
+}
+
 /* Makes it zero. The terms are left untouched, which an initializer would not do. */
 static inline void sum_start(Sum *sum, unsigned width, bool splits)
 {
@@ -33,16 +70,13 @@ static inline void sum_start(Sum *sum, unsigned width, bool splits)
 void sum_add(Exprs *exprs, Sum *sum, ExprId expr, Int factor);
 /* The same without taking the expression apart. */
 void sum_add_atom(Sum *sum, ExprId atom, Int factor);
-void sum_add_sum(Sum *sum, const Sum *other, Int factor);
-
-/* 0 if the sum has no such atom. */
-Int sum_factor_of(const Sum *sum, ExprId atom);
+void sum_add_form(Sum *sum, const Form *form, Int factor);
 
 /* The canonical expression. */
 ExprId sum_finish(Exprs *exprs, const Sum *sum);
 
-/* Is `a - b` a constant? If so, sets `difference`. */
-bool expr_differ_by_constant(Exprs *exprs, ExprId a, ExprId b, Int *difference);
+/* Is `a - b` a constant? */
+bool expr_differ_by_constant(Exprs *exprs, ExprId a, ExprId b);
 
 /* `q` such that `q * divisor` is the expression, term by term and modulo 2^width; or NO_EXPR. */
 ExprId expr_divide_terms(Exprs *exprs, ExprId expr, Int divisor);

@@ -311,11 +311,9 @@ static ExitCount count_with(const Counting *counting, const Test *test, Scene *s
 {
     Evolution *evolution = counting->evolution;
     Race race = {.counting = counting, .scene = scene, .test = *test};
-    const ValueId values[] = {test->left_value, test->right_value};
     scene->loop = counting->loop;
-    for (unsigned i = 0; i < COUNT_OF(values); i++)
-        if (id_exists(values[i]))
-            scene_assume_defined(scene, values[i]);
+    scene->defined[0] = test->left_value;
+    scene->defined[1] = test->right_value;
     if (evolution->trace) {
         cite_counter(counting, test->left);
         cite_counter(counting, test->right);
