@@ -97,18 +97,21 @@ bool evaluate_wraps(Moment *moment, const Formula *formula, bool is_signed, bool
         return false;
     SignedInt terms[EXPR_MAX_OPERANDS], gains = 0, losses = 0, product = 1;
     bool product_wraps = false;
+    unsigned factors = 0;
     for (uint32_t i = 0; i < root->operand_count; i++) {
         Int bits = operand_number(moment, formula, root, i);
         terms[i] = is_signed ? int_signed(bits, root->width) : (SignedInt)bits;
         *(terms[i] < 0 ? &losses : &gains) += terms[i];
-        /* Some order takes the zeros last, and it stops short of them only with two other terms. */
-        if (terms[i] && root->kind == EXPR_MUL)
+        /* Some order takes the zeros last. */
+        if (terms[i] && root->kind == EXPR_MUL) {
             product_wraps |= __builtin_mul_overflow(product, terms[i], &product);
+            factors++;
+        }
     }
     if (root->kind == EXPR_RECURRENCE)
         return recurrence_wraps(moment, root, terms, is_signed, signed_step);
     if (root->kind == EXPR_MUL)
-        return product_wraps || !fits(product, root->width, is_signed);
+        return factors > 1 && (product_wraps || !fits(product, root->width, is_signed));
     return root->kind == EXPR_ADD &&
            !(fits(gains, root->width, is_signed) && fits(losses, root->width, is_signed));
 }

@@ -417,6 +417,10 @@ static Ending run_call(Machine *machine, Frame *caller, const Value *call)
     unsigned forbidden = 0;
     for (uint32_t i = 0; i < callee->argument_count; i++) {
         frame->values[i] = frame_operand(caller, call, i);
+        /* The LangRef leaves open whether a `noundef` at the call then sees that poison. */
+        if (!id_exists(site->callee) &&
+            contract_poisons(attrs_at(callee->attrs, (Position)i), frame->values[i]) != NO_BREACH)
+            machine_stop(machine, UNDECIDED, "the callee of an indirect call poisons an argument");
         const Object *object = memory_object(machine, frame->values[i]);
         if (call->flags & FLAG_TAIL && object && object->storage == IN_STACK &&
             frame->values[i].object >= caller->first_object)
