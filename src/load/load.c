@@ -66,7 +66,7 @@ static void load_bodies(Program *program, Crew *crew)
 typedef struct {
     Program *program;
     Crew *crew;
-    bool guesses_bodies;
+    bool guesses_layout;
 } TextLoading;
 
 static void read_text(void *context)
@@ -74,7 +74,7 @@ static void read_text(void *context)
     const TextLoading *loading = context;
     Module *module = &loading->program->module;
     Worker *first = &loading->crew->workers[0];
-    text_read_outline(module, loading->guesses_bodies, first);
+    text_read_outline(module, loading->guesses_layout, first);
     do
         load_bodies(loading->program, loading->crew);
     while (text_declare_intrinsics(module, first));

@@ -16,11 +16,28 @@ TextReader *text_reader_new(Builder *builder)
 static void parse_attachment(TextReader *r, ValueId instruction)
 {
     Parser *p = &r->parser;
-    Attachment kind =
-        accept_word(p, "!tbaa") ? ATTACHED_TBAA : attachment_named(parse_metadata_name(p));
+    Attachment kind = ATTACHED_OTHER;
+    if (accept_word(p, "!tbaa"))
+        kind = ATTACHED_TBAA;
+    else if (!accept_word(p, "!noalias") && !accept_word(p, "!alias.scope"))
+        kind = attachment_named(parse_metadata_name(p));
     MetaId node = parse_node(p);
     if (kind != ATTACHED_OTHER && id_exists(instruction) && !r->rereading)
         builder_attach(r->builder, instruction, kind, node, r->scratch);
+}
+
+/* From after `!dbg`. Its node is only checked to exist. */
+ALWAYS_INLINE void parse_location(TextReader *r, ValueId instruction)
+{
+    Parser *p = &r->parser;
+    if (id_exists(instruction))
+        vec_last(&r->builder->origins).location = offset_of(p, p->at);
+    uint32_t number;
+    size_t digits = *p->at == '!' ? scan_short_number(p->at + 1, &number) : 0;
+    if (LIKELY(digits && number < p->text->dense_nodes))
+        advance(p, p->at + 1 + digits);
+    else
+        parse_node(p);
 }
 
 /* For a call of `llvm.dbg.*`, there is no instruction. */
@@ -28,13 +45,10 @@ ALWAYS_INLINE void parse_attachments(TextReader *r, ValueId instruction)
 {
     Parser *p = &r->parser;
     while (accept_char(p, ',')) {
-        if (!accept_word(p, "!dbg")) {
+        if (accept_word(p, "!dbg"))
+            parse_location(r, instruction);
+        else
             parse_attachment(r, instruction);
-            continue;
-        }
-        if (id_exists(instruction))
-            vec_last(&r->builder->origins).location = offset_of(p, p->at);
-        parse_node(p);
     }
 }
 
@@ -80,6 +94,7 @@ ALWAYS_INLINE bool parse_instruction(TextReader *r)
 {
     Parser *p = &r->parser;
     const char *start = p->at;
+    __builtin_prefetch(start + PREFETCH_DISTANCE);
     Origin origin = {NO_NAME, offset_of(p, start) - (uint32_t)r->function->offset, NO_INDEX};
     NewName name = unwritten_name(r);
     if (*start == '%') {

@@ -39,7 +39,10 @@ void parse_debug_record(TextReader *r)
     if (!starts_with(p->at, "#dbg_"))
         expected(p, "an instruction");
     needs_release(p, RELEASE_OF_DEBUG_RECORDS);
-    parse_debug_operands(r, str_skip(parse_name(p), strlen("dbg_")), false);
+    Str kind = STR("value");
+    if (!accept_word(p, "#dbg_value"))
+        kind = str_skip(parse_name(p), strlen("dbg_"));
+    parse_debug_operands(r, kind, false);
 }
 
 static void parse_debug_call(TextReader *r)

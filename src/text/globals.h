@@ -18,7 +18,7 @@ typedef struct {
     VEC(ConstantVariable) constants;
     VEC(uint32_t) arguments;
     uint32_t next_number;
-    bool guesses_bodies;
+    bool guesses_layout;
 } Outline;
 
 /* `@name = ...` */

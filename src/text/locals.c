@@ -2,7 +2,12 @@
 #include "ir/verify.h"
 #include "text/reader.h"
 
-enum { NUMBER_BATCH = 64, FIRST_SLOTS = 128, LARGEST_NUMBER = NAME_IS_NUMBER - 2 };
+enum {
+    NUMBER_BATCH = 64,
+    FIRST_SLOTS = 128,
+    MOST_FIRST_SLOTS = 4096,
+    LARGEST_NUMBER = NAME_IS_NUMBER - 2
+};
 
 void locals_begin(TextReader *r)
 {
@@ -57,7 +62,9 @@ ALWAYS_INLINE Local *numbered(TextReader *r, uint64_t number)
 static __attribute__((noinline)) void grow_slots(TextReader *r)
 {
     Locals *locals = &r->locals;
-    uint32_t count = MAX_OF(FIRST_SLOTS, 4 * locals->slots.count);
+    uint32_t count = locals->slots.count ? 4 * locals->slots.count : FIRST_SLOTS;
+    while (count < MOST_FIRST_SLOTS && count < locals->dense_limit / 2)
+        count *= 2; /* the limit grows with the body */
     while (count <= 4 * locals->named.count)
         count *= 2;
     locals->slots.count = 0;

@@ -61,6 +61,30 @@ static void index_node(Parser *p, const char *at, uint64_t number)
     *entry = offset_of(p, p->at);
 }
 
+/* Most of a file with debug information is lines of `!N = ...`. Takes such a
+ * run. Nothing but the search for a line's end holds up the next line. */
+static void index_node_lines(Parser *p)
+{
+    TextModule *text = p->text;
+    const char *line = p->at;
+    for (;;) {
+        __builtin_prefetch(line + PREFETCH_DISTANCE);
+        uint32_t number;
+        size_t digits = scan_short_number(line + 1, &number);
+        if (!digits || number >= text->nodes.count || text->nodes.items[number] != NO_INDEX ||
+            !starts_with(line + 1 + digits, " = "))
+            break;
+        const char *node = line + strlen("! = ") + digits;
+        const char *end =
+            *node == '!' || starts_with(node, "distinct !") ? guess_node_end(node) : NULL;
+        if (!end)
+            break;
+        text->nodes.items[number] = offset_of(p, node + (*node == '!' ? 0 : strlen("distinct ")));
+        line = end + 1;
+    }
+    p->at = line;
+}
+
 static void parse_metadata_definition(Parser *p)
 {
     const char *at = p->at;
@@ -156,6 +180,8 @@ static void parse_entities(Outline *outline, const char *first)
 {
     Parser *p = &outline->parser;
     while (p->at < p->end) {
+        if (*p->at == '!' && outline->guesses_layout)
+            index_node_lines(p);
         if (*p->at == '!')
             parse_metadata_definition(p);
         else if (*p->at == '@')
@@ -187,7 +213,7 @@ static bool has_flag(const Module *module, MetaId list, Str name, Arena scratch)
     return false;
 }
 
-void text_read_outline(Module *module, bool guesses_bodies, Worker *worker)
+void text_read_outline(Module *module, bool guesses_layout, Worker *worker)
 {
     Arena *keep = &worker->keep, arrays = worker->work;
     TextModule *text = module->reader_data = NEW(keep, TextModule, 1);
@@ -196,7 +222,7 @@ void text_read_outline(Module *module, bool guesses_bodies, Worker *worker)
     size_t start = str_has_prefix(module->input, STR("\xef\xbb\xbf")) ? 3 : 0;
     Outline outline = {.parser = parser_at(module, start, keep, &arrays),
                        .module = module,
-                       .guesses_bodies = guesses_bodies};
+                       .guesses_layout = guesses_layout};
     Parser *p = &outline.parser;
     p->memos = NEW(&arrays, Memos, 1);
 
@@ -209,6 +235,9 @@ void text_read_outline(Module *module, bool guesses_bodies, Worker *worker)
     parse_entities(&outline, first);
 
     finish_type_definitions(p, worker->scratch);
+    while (text->dense_nodes < text->nodes.count &&
+           text->nodes.items[text->dense_nodes] != NO_INDEX)
+        text->dense_nodes++;
     text->has_outline = true;
     finish_globals(&outline);
     parser_publish(p);

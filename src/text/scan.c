@@ -29,23 +29,35 @@ static const char *scan_block_comment(const char *at, const char *end)
     return close ? close + 2 : end;
 }
 
+/* A scan waits for its bytes before it knows where to go on, but a branch is guessed. So the usual
+ * gaps between lines are tested one by one. */
 const char *scan_blanks(const char *at, const char *end)
 {
-    if (LIKELY(starts_with(at, "\n  ") && !char_is(at[3], CHAR_BLANK)))
-        return at + 3;
     for (;;) {
-        Lanes c = lanes_at(at);
-        at += __builtin_ctz(~lane_bits((c == ' ') | (c == '\n')));
-        if (!char_is(*at, CHAR_BLANK) || at == end)
-            return at;
-        if (*at == ';')
-            at = scan_line(at, end);
-        else if (*at != '/')
+        if (LIKELY(starts_with(at, "\n  "))) {
+            if (LIKELY(!char_is(at[3], CHAR_BLANK)))
+                return at + 3;
+            if (starts_with(at + 3, "  #"))
+                return at + 5;
+            at += 3;
+        } else if (*at == '\n') {
             at++;
-        else if (at[1] == '*')
-            at = scan_block_comment(at, end);
-        else
+        } else if (!char_is(*at, CHAR_BLANK) || at == end) {
             return at;
+        } else if (*at == ' ') {
+            uint32_t spaces;
+            while ((spaces = lane_bits(lanes_at(at) == ' ')) == 0xffff)
+                at += LANES;
+            at += __builtin_ctz(~spaces);
+        } else if (*at == ';') {
+            at = scan_line(at, end);
+        } else if (*at != '/') {
+            at++;
+        } else if (at[1] == '*') {
+            at = scan_block_comment(at, end);
+        } else {
+            return at;
+        }
     }
 }
 
@@ -57,35 +69,63 @@ const char *guess_body_end(const char *at, const char *end)
     return at ? at + 1 : NULL;
 }
 
-ALWAYS_INLINE const char *scan_to_mark(const char *at, char open, char close)
+/* Line ends, and what another definition on the line would have. */
+ALWAYS_INLINE Lanes ends_plain_line(Lanes c)
 {
-    for (;; at += LANES) {
-        Lanes c = lanes_at(at);
-        uint32_t found =
-            lane_bits((c == open) | (c == close) | (c == '"') | (c == ';') | (c == '/') | (c == 0));
-        if (found)
-            return at + __builtin_ctz(found);
+    return (c <= '\r') | (c == '=') | (c == '@');
+}
+
+const char *guess_node_end(const char *at)
+{
+    for (uint32_t quotes = 0;; at += 2 * LANES) {
+        Lanes low = lanes_at(at), high = lanes_at(at + LANES);
+        uint32_t stops = lane_bits(ends_plain_line(low)) | lane_bits(ends_plain_line(high))
+                                                               << LANES;
+        uint32_t here = lane_bits(low == '"') | lane_bits(high == '"') << LANES;
+        if (stops) {
+            at += __builtin_ctz(stops);
+            bool is_in_string = __builtin_parity(quotes ^ (here & (stops - 1) & ~stops));
+            bool is_closed = (at[-1] == ')') | (at[-1] == '}');
+            return is_closed && !is_in_string && starts_with(at, "\n!") ? at : NULL;
+        }
+        quotes ^= here;
     }
+}
+
+ALWAYS_INLINE uint32_t marks_at(const char *at, char open, char close)
+{
+    Lanes c = lanes_at(at);
+    return lane_bits((c == open) | (c == close) | (c == '"') | (c == ';') | (c == '/') | (c == 0));
+}
+
+/* From a quote, a semicolon, a slash or a zero byte to after what it starts. */
+static const char *scan_aside(const char *at, const char *end)
+{
+    if (*at == '"')
+        return scan_string(at, end);
+    if (*at == ';')
+        return scan_line(at, end);
+    if (at == end)
+        return NULL;
+    return starts_with(at, "/*") ? scan_block_comment(at, end) : at + 1;
 }
 
 const char *scan_group(const char *at, const char *end)
 {
     char open = *at++, close = (char)(open == '(' ? ')' : open + 2);
-    for (size_t depth = 1; depth;) {
-        at = scan_to_mark(at, open, close);
-        if (*at == close || *at == open) {
-            depth = *at++ == open ? depth + 1 : depth - 1;
-        } else if (*at == '"') {
-            at = scan_string(at, end);
-            if (!at)
-                return NULL;
-        } else if (*at == ';') {
-            at = scan_line(at, end);
-        } else if (at == end) {
-            return NULL;
-        } else {
-            at = starts_with(at, "/*") ? scan_block_comment(at, end) : at + 1;
+    for (size_t depth = 1; at;) {
+        const char *window = at;
+        uint32_t marks = marks_at(at, open, close) | marks_at(at + LANES, open, close) << LANES;
+        for (at += 2 * LANES; marks; marks &= marks - 1) {
+            const char *mark = window + __builtin_ctz(marks);
+            if (*mark != open && *mark != close) {
+                at = scan_aside(mark, end);
+                break;
+            }
+            depth = *mark == open ? depth + 1 : depth - 1;
+            if (!depth)
+                return mark + 1;
         }
     }
-    return at;
+    return NULL;
 }

@@ -77,6 +77,9 @@ ALWAYS_INLINE size_t scan_short_number(const char *at, uint32_t *number)
     return count;
 }
 
+/* A processor fetches ahead by itself, but not into the next page. */
+enum { PREFETCH_DISTANCE = 1024 };
+
 enum { LANES = 16 };
 typedef int8_t Lanes __attribute__((vector_size(LANES)));
 typedef uint8_t UnsignedLanes __attribute__((vector_size(LANES)));
@@ -146,6 +149,10 @@ const char *scan_blanks(const char *at, const char *end);
 /* Where a body that starts here ends if it is laid out as LLVM does it: after the first `}` that
  * starts a line. Null if there is none. */
 const char *guess_body_end(const char *at, const char *end);
+
+/* Where a metadata node that starts here ends, if it seems to have its line to itself and more
+ * metadata follows. Null if not. */
+const char *guess_node_end(const char *at);
 
 /* From a quote to just after its partner. Null if there is none. */
 ALWAYS_INLINE const char *scan_string(const char *at, const char *end)

@@ -62,6 +62,7 @@ typedef struct {
     /* Where the node `!N` starts; that offset is its MetaId. The map holds far-flung numbers. */
     VEC(uint32_t) nodes;
     Map far_nodes;
+    uint32_t dense_nodes;             /* every number below this is defined */
     VEC(MetaId) module_flags, idents; /* the tuples of `!llvm.module.flags` and `!llvm.ident` */
 
     VEC(Span) use_lists;

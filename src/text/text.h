@@ -12,9 +12,9 @@
 
 /* Everything but the bodies. `module` is zeroed but for its input and release.
  *
- * It is faster to guess where bodies end, from the way that LLVM lays them out. Reading a body
- * checks the guess. If anything fails after guessing, start again without, to learn the truth. */
-void text_read_outline(Module *module, bool guesses_bodies, Worker *worker);
+ * It is faster to guess where bodies and nodes end, from the way that LLVM lays them out. A wrong
+ * guess shows as a fault, here or in a body: then start again without, to learn the truth. */
+void text_read_outline(Module *module, bool guesses_layout, Worker *worker);
 
 /* What one thread needs to read bodies. It lives in the builder's arena for arrays. */
 typedef struct TextReader TextReader;
