@@ -201,8 +201,7 @@ static inline void read_record(BodyReader *reader, Entry entry, uint32_t *last, 
         reader->body->constants_end = reader->stream.bits.at;
     } else {
         stream_read(&reader->stream, entry.abbrev, &reader->record);
-        reader->origin = (Origin){NO_NAME, offset, NO_INDEX};
-        *is_locatable = read_instruction(reader, entry.code);
+        *is_locatable = read_instruction(reader, entry.code, offset);
     }
 }
 

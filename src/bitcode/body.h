@@ -20,7 +20,6 @@ struct BodyReader {
     Stream stream;
     Record record;
     const uint64_t *field, *fields_end; /* what is left of the record */
-    Origin origin;                      /* of the instruction that the record is */
 
     VEC(Operand) values;       /* by number */
     VEC(uint32_t) used_shared; /* the module's values that this body has used */
@@ -43,8 +42,9 @@ static inline void require(const BodyReader *reader, bool holds, const char *oth
 /* The value of a global or a constant that has this number. */
 Operand read_constant(BodyReader *reader, uint32_t number);
 
-/* Adds the instruction in `reader->record`, or its bundle. False if it adds no instruction. */
-bool read_instruction(BodyReader *reader, uint32_t code);
+/* Adds the instruction in `reader->record`, or its bundle. False if it adds no instruction.
+ * `offset` is that of its Origin. */
+bool read_instruction(BodyReader *reader, uint32_t code, uint32_t offset);
 
 /* What instructions and constant expressions have in common. Each takes the record's field for the
  * operation, and sets the opcode and whatever follows from it. */

@@ -94,12 +94,12 @@ ALWAYS_INLINE void add_block(BodyReader *reader, Value *value, uint64_t number)
     builder_block_ref(reader->builder, value, (BlockId){(uint32_t)number});
 }
 
-static inline Value *start(BodyReader *reader, Opcode op)
+static inline Value *start(BodyReader *reader, Opcode op, uint32_t offset)
 {
     if (!reader->is_in_block)
         builder_block(reader->builder, name_numbered(reader->next_name++));
     reader->is_in_block = !op_is_terminator(op);
-    return builder_instruction(reader->builder, op, reader->origin);
+    return builder_instruction(reader->builder, op, (Origin){NO_NAME, offset, NO_INDEX});
 }
 
 static inline TypeId shaped_like(BodyReader *reader, TypeId element, TypeId model)
@@ -574,7 +574,7 @@ static const struct {
     [BODY_UNREACHABLE] = {read_nothing, OP_UNREACHABLE},
 };
 
-bool read_instruction(BodyReader *reader, uint32_t code)
+bool read_instruction(BodyReader *reader, uint32_t code, uint32_t offset)
 {
     Builder *builder = reader->builder;
     reader->field = reader->record.items;
@@ -594,7 +594,7 @@ bool read_instruction(BodyReader *reader, uint32_t code)
              "the bitcode has a kind of instruction (%u) that LLVM 11 to %d lack; it is damaged, "
              "or needs a newer irfacts",
              code, NEWEST_RELEASE);
-    Value *value = start(reader, instruction_kinds[code].op);
+    Value *value = start(reader, instruction_kinds[code].op, offset);
     instruction_kinds[code].read(reader, value);
     require(reader, reader->bundles.count == 0, "a bundle has no call");
     if (value->type.index != TYPE_INDEX_VOID) {

@@ -6,7 +6,7 @@
 #include "bitcode/metadata.h"
 #include "ir/name.h"
 
-enum { OLDEST_BITCODE_RELEASE = 11, VERSION_WITH_STRING_TABLE = 2 };
+enum { OLDEST_BITCODE_RELEASE = 11, VERSION_WITH_STRING_TABLE = 2, FREE_EXPANSION = 1 << 22 };
 
 typedef struct {
     BitcodeFile *file;
@@ -19,6 +19,7 @@ typedef struct {
     bool has_version;
     uint32_t global_room, function_room; /* as the survey has counted them */
     uint32_t definitions;
+    uint64_t spent;
     uint32_t *initializers; /* by global: one more than its number, or 0 */
     VEC(Extent) constant_blocks, body_blocks;
     VEC(uint64_t) roots; /* the numbers of the constants that globals name */
@@ -39,6 +40,16 @@ static void require(const Outliner *outliner, bool holds, const char *otherwise)
 {
     if (!holds)
         damaged(outliner->keep->trap, outliner->stream.bits.at, otherwise);
+}
+
+/* Functions share signatures, and names may overlap in the string table. So a small file could
+ * stand for any number of parameters and characters. */
+static void spend(Outliner *outliner, uint64_t amount)
+{
+    outliner->spent += amount;
+    if (outliner->spent > outliner->file->whole.end + FREE_EXPANSION)
+        fail(outliner->keep->trap, ERROR_LIMIT, NO_OFFSET,
+             "the bitcode has more parameters and characters of names than it has bits; use text");
 }
 
 static void unwrap(Outliner *outliner)
@@ -230,6 +241,7 @@ static void read_function(Outliner *outliner)
     const Type *signature = type_at(outliner->module->types, global->content_type);
     require(outliner, signature->kind == TYPE_FUNCTION && record->count > FUNCTION_FIELD_ATTRS,
             "a function is malformed");
+    spend(outliner, signature->member_count);
     Module *module = outliner->module;
     global->function = (FunctionId){module->function_count++};
     global->is_defined = !record_field(record, FUNCTION_FIELD_IS_DECLARATION);
@@ -410,14 +422,12 @@ static void name_globals(Outliner *outliner)
                                          GLOBAL_FUNCTION};
     Module *module = outliner->module;
     uint32_t unnamed = 0;
-    uint64_t room = outliner->file->whole.end; /* names may overlap in the string table */
     for (size_t turn = 0; turn < COUNT_OF(printed); turn++) {
         for (uint32_t i = 0; i < module->global_count; i++) {
             Global *global = &module->globals[i];
             if (global->kind != printed[turn])
                 continue;
-            require(outliner, !__builtin_sub_overflow(room, global->name.length, &room),
-                    "the names of the globals overlap");
+            spend(outliner, global->name.length);
             global->name = name_spelled(global->name, &unnamed, outliner->keep);
             uint32_t *entry = strmap_entry(&module->global_by_name, outliner->keep, global->name);
             require(outliner, *entry == MAP_ABSENT, "two globals have one name");
