@@ -60,7 +60,7 @@ static void list_add(ConditionList *list, Condition condition)
         list->items[list->count++] = condition;
 }
 
-static void add_switch_edge(Values *values, const Value *choice, BlockId to, ConditionList *list)
+__attribute__((noinline)) static void add_switch_edge(Values *values, const Value *choice, BlockId to, ConditionList *list)
 {
     const Function *function = values->function;
     ValueId site = value_id(function, choice), tested = operand(function, choice, 0);
@@ -114,7 +114,7 @@ static bool is_truth(const Function *function, ValueId value, bool truth)
     return value_as_int(function, value, &bits) && bits == truth;
 }
 
-static void add_branch_edge(const Function *function, BlockId from, BlockId to, Tests *tests)
+static inline void add_branch_edge(const Function *function, BlockId from, BlockId to, Tests *tests)
 {
     ValueId site = block_terminator(function, from);
     const Value *branch = value_at(function, site);
@@ -171,7 +171,7 @@ static bool split_select(const Function *function, const Value *select, Test tes
 }
 
 /* C widens a truth value and compares it with zero again, often by way of `llvm.expect`. */
-static bool split_widened(const Function *function, const Value *compare, Test test, Tests *tests)
+static inline bool split_widened(const Function *function, const Value *compare, Test test, Tests *tests)
 {
     if (!predicate_is_equality(compare->predicate) ||
         !is_truth(function, operand(function, compare, 1), false))
@@ -192,7 +192,7 @@ static bool split_widened(const Function *function, const Value *compare, Test t
 }
 
 /* Queues the tests that this one comes down to. False if there are none. */
-static bool split(const Values *values, Test test, Tests *tests)
+__attribute__((noinline)) static bool split(const Values *values, Test test, Tests *tests)
 {
     const Function *function = values->function;
     const Value *value = value_at(function, test.value);
@@ -218,14 +218,12 @@ static bool split(const Values *values, Test test, Tests *tests)
         return split_select(function, value, test, tests);
     case OP_PHI:
         return split_phi(values, value, test, tests);
-    case OP_ICMP:
-        return split_widened(function, value, test, tests);
     default:
         return value->op == OP_INT;
     }
 }
 
-static Condition condition_of(const Values *values, Test test)
+static inline Condition condition_of(const Values *values, Test test)
 {
     const Function *function = values->function;
     const Value *value = value_at(function, test.value);
@@ -236,11 +234,15 @@ static Condition condition_of(const Values *values, Test test)
                        (value->flags & FLAG_SAMESIGN) != 0};
 }
 
-static void add_tests(const Values *values, Tests *tests, ConditionList *list)
+static inline void add_tests(const Values *values, Tests *tests, ConditionList *list)
 {
-    for (uint32_t i = 0; i < tests->count; i++)
-        if (!split(values, tests->items[i], tests))
-            list_add(list, condition_of(values, tests->items[i]));
+    for (uint32_t i = 0; i < tests->count; i++) {
+        Test test = tests->items[i];
+        const Value *value = value_at(values->function, test.value);
+        if (!(value->op == OP_ICMP ? split_widened(values->function, value, test, tests)
+                                   : split(values, test, tests)))
+            list_add(list, condition_of(values, test));
+    }
 }
 
 void conditions_of_test(Values *values, ValueId test, bool truth, ValueId site, ConditionList *list)

@@ -29,7 +29,7 @@ static void link_scope(Scope *scopes, uint32_t first, uint32_t index)
     scope->depth = parent->depth + 1;
 }
 
-uint32_t scopes_find(const Scope *scopes, uint32_t first, uint32_t end, uint32_t place)
+static uint32_t scopes_find(const Scope *scopes, uint32_t first, uint32_t end, uint32_t place)
 {
     uint32_t low = first;
     while (low < end) {
@@ -44,66 +44,37 @@ uint32_t scopes_find(const Scope *scopes, uint32_t first, uint32_t end, uint32_t
 
 /* ---- Building ---- */
 
-typedef struct {
-    ValueId value;
-    Mention mention;
-    uint32_t earlier; /* mentions of the same value */
-} Found;
-
-typedef struct {
-    Values *values;
-    VEC(Condition) items;
-    VEC(Scope) scopes;
-    VEC(Found) found;
-} Collector;
-
-ValueId layer_below(const Values *values, ValueId value)
+static inline void collect_side(Values *values, ValueId side, bool is_right)
 {
-    const Function *function = values->function;
-    const Value *layer = value_at(function, value);
-    switch (layer->op) {
-    case OP_TRUNC:
-    case OP_ZEXT:
-    case OP_SEXT:
-        return values_width(values, operand(function, layer, 0)) ? operand(function, layer, 0)
-                                                                 : NO_VALUE;
-    case OP_ADD:
-    case OP_SUB:
-    case OP_AND:
-    case OP_UDIV:
-    case OP_SDIV:
-    case OP_UREM:
-    case OP_SREM:
-    case OP_LSHR:
-    case OP_ASHR:
-        return operand_value(function, layer, 1)->op == OP_INT ? operand(function, layer, 0)
-                                                               : NO_VALUE;
-    default:
-        return NO_VALUE;
-    }
-}
-
-static void collect_side(Collector *collector, ValueId side, bool is_right)
-{
-    Values *values = collector->values;
-    for (unsigned layers = 0; layers <= MOST_LAYERS; layers++) {
-        if (!id_exists(side) || value_is_constant(values->function, side))
-            return;
-        vec_push(values->arena, &collector->found,
-                 (Found){side, {collector->items.count, NO_INDEX, is_right, (uint8_t)layers}, 0});
+    Conditions *conditions = values->conditions;
+    for (unsigned layers = 0; layers <= MOST_LAYERS && side.index < conditions->value_count; layers++) {
+        MentionList *list = &conditions->lists[side.index];
+        *vec_extend(values->arena, &conditions->found) =
+            (Found){{conditions->items.count, NO_INDEX, is_right, (uint8_t)layers}, list->first};
+        list->first = conditions->found.count - 1;
+        list->count++;
         side = layer_below(values, side);
     }
 }
 
-static void collect(Collector *collector, const ConditionList *list, uint32_t start, uint32_t end)
+static void collect(Values *values, const ConditionList *list, uint32_t start, uint32_t end)
 {
-    Arena *arena = collector->values->arena;
+    Conditions *conditions = values->conditions;
+    Arena *arena = values->arena;
+    if (list->count && !conditions->lists) {
+        uint32_t expected = values->function->block_count;
+        conditions->value_count = values->function->instruction_end;
+        conditions->lists = NEW(arena, MentionList, conditions->value_count);
+        vec_reserve(arena, &conditions->items, expected);
+        vec_reserve(arena, &conditions->scopes, expected);
+        vec_reserve(arena, &conditions->found, 2 * expected);
+    }
     for (uint32_t i = 0; i < list->count; i++) {
-        collect_side(collector, list->items[i].left, false);
-        collect_side(collector, list->items[i].right, true);
-        vec_push(arena, &collector->items, list->items[i]);
-        vec_push(arena, &collector->scopes, (Scope){.start = start, .end = end});
-        link_scope(collector->scopes.items, 0, collector->scopes.count - 1);
+        collect_side(values, list->items[i].left, false);
+        collect_side(values, list->items[i].right, true);
+        *vec_extend(arena, &conditions->items) = list->items[i];
+        *vec_extend(arena, &conditions->scopes) = (Scope){.start = start, .end = end};
+        link_scope(conditions->scopes.items, 0, conditions->scopes.count - 1);
     }
 }
 
@@ -111,7 +82,7 @@ static void collect(Collector *collector, const ConditionList *list, uint32_t st
 static bool has_one_way_in(const Flow *flow, BlockId block, BlockId parent)
 {
     BlockList before = cfg_predecessors(&flow->cfg, block);
-    for (uint32_t i = 0; i < before.count; i++)
+    for (uint32_t i = 0; before.count > 1 && i < before.count; i++)
         if (!id_equal(before.items[i], parent) &&
             !dom_dominates(&flow->dom, block, before.items[i]))
             return false;
@@ -147,9 +118,8 @@ static void conditions_of_call(Values *values, ValueId id, ConditionList *list)
     }
 }
 
-static void collect_all(Collector *collector, const uint32_t *places)
+static void collect_all(Values *values, const uint32_t *places)
 {
-    Values *values = collector->values;
     const Function *function = values->function;
     const Flow *flow = values->flow;
     bool has_calls = has_stated_condition(function);
@@ -160,86 +130,73 @@ static void collect_all(Collector *collector, const uint32_t *places)
         if (i > 0 && block_at(function, parent)->successor_count > 1 &&
             has_one_way_in(flow, id, parent)) {
             conditions_of_edge(values, parent, id, &list);
-            collect(collector, &list, places[i], end);
+            collect(values, &list, places[i], end);
         }
         const Block *block = block_at(function, id);
         for (ValueId call = {block->first}; has_calls && call.index < block->end; call.index++)
             if (states_condition(value_intrinsic(function, value_at(function, call)))) {
                 conditions_of_call(values, call, &list);
-                collect(collector, &list, places[i] + (call.index - block->first) + 1, end);
+                collect(values, &list, places[i] + (call.index - block->first) + 1, end);
             }
     }
 }
 
-/* A counting sort by value. While it runs, `first[v + 1]` is where the next mention of v goes. */
-static void sort_mentions(Conditions *conditions, const Collector *collector)
-{
-    Arena *arena = collector->values->arena;
-    uint32_t count = collector->found.count;
-    conditions->value_count = collector->values->function->instruction_end;
-    uint32_t *first = NEW(arena, uint32_t, conditions->value_count + 2);
-    Found *found = collector->found.items;
-    for (uint32_t i = 0; i < count; i++)
-        found[i].earlier = first[found[i].value.index + 2]++;
-    for (uint32_t i = 2, total = 0; i <= conditions->value_count; i++) {
-        total += first[i];
-        first[i] = total;
-    }
-
-    Mention *mentions = NEW_RAW(arena, Mention, count);
-    Scope *scopes = NEW_RAW(arena, Scope, count);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t slot = first[found[i].value.index + 1]++;
-        scopes[slot] = conditions->scopes[found[i].mention.condition];
-        link_scope(scopes, slot - found[i].earlier, slot);
-        uint32_t parent = scopes[slot].parent;
-        uint32_t above = parent == NO_INDEX ? NO_INDEX : mentions[parent].nearest_side;
-        mentions[slot] = found[i].mention;
-        mentions[slot].nearest_side = mentions[slot].layers ? above : slot;
-    }
-    conditions->first_mention = first;
-    conditions->mention_count = count;
-    conditions->mentions = mentions;
-    conditions->mention_scopes = scopes;
-}
-
-const Conditions *conditions_build(Values *values)
+Conditions *conditions_build(Values *values)
 {
     const Flow *flow = values->flow;
-    uint32_t block_count = flow->cfg.reachable_count;
-    uint32_t *places = NEW_RAW(values->arena, uint32_t, block_count + 1);
+    uint32_t *places = NEW_RAW(values->arena, uint32_t, flow->cfg.reachable_count + 1);
     uint32_t *shifts = NEW_RAW(values->arena, uint32_t, flow->cfg.block_count);
     places[0] = 0;
-    for (uint32_t i = 0; i < block_count; i++) {
+    for (uint32_t i = 0; i < flow->cfg.reachable_count; i++) {
         const Block *block = block_at(values->function, flow->dom.preorder[i]);
         shifts[flow->dom.preorder[i].index] = places[i] - block->first;
         places[i + 1] = places[i] + (block->end - block->first);
     }
-
-    Collector collector = {.values = values};
-    if (block_count > 1) {
-        vec_reserve(values->arena, &collector.items, block_count);
-        vec_reserve(values->arena, &collector.scopes, block_count);
-        vec_reserve(values->arena, &collector.found, 2 * block_count);
-    }
-    collect_all(&collector, places);
-
-    Conditions *conditions = NEW(values->arena, Conditions, 1);
+    Conditions *conditions = values->conditions = NEW(values->arena, Conditions, 1);
     conditions->block_shifts = shifts;
-    conditions->count = collector.items.count;
-    conditions->items = collector.items.items;
-    conditions->scopes = collector.scopes.items;
-    if (collector.found.count)
-        sort_mentions(conditions, &collector);
-    values->conditions = conditions;
+    collect_all(values, places);
+    if (conditions->found.count) {
+        conditions->mentions = NEW_RAW(values->arena, Mention, conditions->found.count);
+        conditions->mention_scopes = NEW_RAW(values->arena, Scope, conditions->found.count);
+    }
     return conditions;
 }
 
 /* ---- Questions ---- */
 
+static void put_in_order(Conditions *conditions, MentionList *list)
+{
+    uint32_t first = conditions->ordered_count, end = first + list->count, found = list->first;
+    Mention *mentions = conditions->mentions;
+    for (uint32_t i = end; i > first; i--, found = conditions->found.items[found].previous)
+        mentions[i - 1] = conditions->found.items[found].mention;
+    for (uint32_t i = first; i < end; i++) {
+        conditions->mention_scopes[i] = conditions->scopes.items[mentions[i].condition];
+        link_scope(conditions->mention_scopes, first, i);
+        uint32_t parent = conditions->mention_scopes[i].parent;
+        uint32_t above = parent == NO_INDEX ? NO_INDEX : mentions[parent].nearest_side;
+        mentions[i].nearest_side = mentions[i].layers ? above : i;
+    }
+    conditions->ordered_count = end;
+    list->first = first;
+    list->is_ordered = true;
+}
+
+uint32_t conditions_search(Conditions *conditions, MentionList *list, uint32_t place)
+{
+    if (!list->is_ordered)
+        put_in_order(conditions, list);
+    return scopes_find(conditions->mention_scopes, list->first, list->first + list->count, place);
+}
+
+uint32_t conditions_find(const Conditions *conditions, uint32_t place)
+{
+    return scopes_find(conditions->scopes.items, 0, conditions->scopes.count, place);
+}
+
 Condition conditions_of_mention(const Conditions *conditions, uint32_t mention)
 {
-    Condition condition = conditions->items[conditions->mentions[mention].condition];
+    Condition condition = conditions->items.items[conditions->mentions[mention].condition];
     return conditions->mentions[mention].is_right ? condition_swapped(condition) : condition;
 }
 
@@ -247,13 +204,13 @@ ConditionWalk conditions_at(Values *values, ValueId at)
 {
     const Conditions *conditions = conditions_index(values);
     uint32_t place = conditions_place(values, at);
-    return (ConditionWalk){conditions, scopes_find(conditions->scopes, 0, conditions->count, place),
+    return (ConditionWalk){conditions, conditions_find(conditions, place),
                            false};
 }
 
 ConditionWalk conditions_about(Values *values, ValueId value, ValueId at)
 {
-    const Conditions *conditions = conditions_index(values);
+    Conditions *conditions = conditions_index(values);
     uint32_t place = conditions_place(values, at);
     return (ConditionWalk){conditions, conditions_find_mention(conditions, value, place), true};
 }
@@ -264,8 +221,8 @@ bool conditions_next(ConditionWalk *walk, Condition *condition)
     if (!walk->by_value) {
         if (walk->next == NO_INDEX)
             return false;
-        *condition = conditions->items[walk->next];
-        walk->next = conditions->scopes[walk->next].parent;
+        *condition = conditions->items.items[walk->next];
+        walk->next = conditions->scopes.items[walk->next].parent;
         return true;
     }
     if (walk->next == NO_INDEX || conditions->mentions[walk->next].nearest_side == NO_INDEX)

@@ -49,7 +49,7 @@ static Node *mention_node(Values *values, ValueId value, uint32_t mention)
     const Conditions *conditions = values->conditions;
     Solver *solver = solver_of(values);
     if (!solver->restrictions)
-        solver->restrictions = NEW(values->arena, Node *, conditions->mention_count);
+        solver->restrictions = NEW(values->arena, Node *, conditions->found.count);
     if (!solver->restrictions[mention]) {
         Node *node = node_new(values, value);
         node->mention = mention;

@@ -420,6 +420,12 @@ static bool skips_zero(const Range *range)
     return range->umin > 0 && range->smin < 0 && range->smax > 0;
 }
 
+/* The distance between its ends, in the reading that makes that shorter. */
+static Int span_of(const Range *range)
+{
+    return MIN_OF(range->umax - range->umin, (Int)range->smax - (Int)range->smin);
+}
+
 /* Most operations need not be split: their extremes show at once. */
 Range range_binary(Opcode op, unsigned flags, Range a, Range b)
 {
@@ -432,7 +438,7 @@ Range range_binary(Opcode op, unsigned flags, Range a, Range b)
     const Range *left = swaps ? &b : &a, *right = swaps ? &a : &b;
     Range result;
     if (op == OP_ADD || op == OP_SUB) {
-        if (sum(op, flags, left, right, &result) || range_is_full(a) || range_is_full(b))
+        if (sum(op, flags, left, right, &result) || span_of(&a) >= int_mask(a.width) - span_of(&b))
             return result;
     } else if ((op == OP_MUL || op == OP_SHL) && !skips_zero(&a) && !skips_zero(&b)) {
         if (product(op, flags, left, right, &result) || range_is_full(a) || range_is_full(b))

@@ -71,16 +71,28 @@ static void cite_within(Values *values, TraceMark mark, const Node *node, BlockI
     trace_cite(values->trace, topic);
 }
 
+static bool has_tested_input(const Values *values, const Node *definition, unsigned depth)
+{
+    for (uint32_t i = 0; i < definition->input_count; i++) {
+        ValueId input = definition->inputs[i]->value;
+        const Node *below = values->solver->definitions[input.index];
+        if (conditions_mention(values->conditions, input) ||
+            (depth > 1 && can_revisit(values, below) && has_tested_input(values, below, depth - 1)))
+            return true;
+    }
+    return false;
+}
+
 /* The answer is the same wherever the nearest condition is, so the last one is kept. */
 static const Known *known_again(Values *values, const Node *node, uint32_t place)
 {
     const Conditions *conditions = values->conditions;
     Node *definition = values->solver->definitions[node->value.index];
-    if (!can_revisit(values, definition))
+    if (!can_revisit(values, definition) || !has_tested_input(values, definition, MOST_REVISITED))
         return &node->known;
-    uint32_t nearest = scopes_find(conditions->scopes, 0, conditions->count, place);
+    uint32_t nearest = conditions_find(conditions, place);
     if (nearest == NO_INDEX ||
-        conditions->scopes[nearest].start <= conditions_place(values, node->value))
+        conditions->scopes.items[nearest].start <= conditions_place(values, node->value))
         return &node->known;
     if (!definition->revisited)
         definition->revisited = NEW_RAW(values->arena, Known, 1);

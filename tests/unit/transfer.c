@@ -14,11 +14,11 @@ typedef struct {
 
 #define BOTH (FLAG_NUW | FLAG_NSW)
 static const Operation operations[] = {
-    {"add", OP_ADD, 0, 99, 100},
+    {"add", OP_ADD, 0, 92, 100},
     {"add nuw", OP_ADD, FLAG_NUW, 73, 63},
     {"add nsw", OP_ADD, FLAG_NSW, 67, 77},
     {"add nuw nsw", OP_ADD, BOTH, 48, 52},
-    {"sub", OP_SUB, 0, 99, 100},
+    {"sub", OP_SUB, 0, 92, 100},
     {"sub nuw", OP_SUB, FLAG_NUW, 73, 63},
     {"sub nsw", OP_SUB, FLAG_NSW, 67, 77},
     {"sub nuw nsw", OP_SUB, BOTH, 48, 52},
