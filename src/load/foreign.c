@@ -17,15 +17,24 @@ static const struct {
     size_t length;
     const char *advice;
 } signatures[] = {
-    MAGIC("\177ELF", COMPILED),          MAGIC("\xcf\xfa\xed\xfe", COMPILED), /* Mach-O */
-    MAGIC("\xce\xfa\xed\xfe", COMPILED), MAGIC("\xca\xfe\xba\xbe", COMPILED),
+    MAGIC("\177ELF", COMPILED),
+    MAGIC("\xcf\xfa\xed\xfe", COMPILED), /* Mach-O */
+    MAGIC("\xce\xfa\xed\xfe", COMPILED),
+    MAGIC("\xca\xfe\xba\xbe", COMPILED),
     MAGIC("MZ\x90", COMPILED), /* Windows */
-    MAGIC("\x64\x86", COMPILED),         MAGIC("\x4c\x01", COMPILED),
-    MAGIC("\x64\xaa", COMPILED),         MAGIC("\0asm", COMPILED),
-    MAGIC("!<arch>\n", ARCHIVE),         MAGIC("!<thin>\n", ARCHIVE),
-    MAGIC("\x1f\x8b", COMPRESSED),       MAGIC("\x28\xb5\x2f\xfd", COMPRESSED),
-    MAGIC("\3757zXZ", COMPRESSED),       MAGIC("BZh", COMPRESSED),
-    MAGIC("PK\3\4", COMPRESSED),         MAGIC("\xff\xfe", UTF_16),
+    MAGIC("\x64\x86", COMPILED),
+    MAGIC("\x4c\x01", COMPILED),
+    MAGIC("\x64\xaa", COMPILED),
+    MAGIC("\0asm", COMPILED),
+    MAGIC("!<arch>\n", ARCHIVE),
+    MAGIC("!<thin>\n", ARCHIVE),
+    MAGIC("\x1f\x8b", COMPRESSED),
+    MAGIC("\x28\xb5\x2f\xfd", COMPRESSED),
+    MAGIC("\3757zXZ", COMPRESSED),
+    MAGIC("BZh", COMPRESSED),
+    MAGIC("PK\3\4", COMPRESSED),
+    MAGIC("\033[", "this text has a terminal's colour codes in it; save it again without them"),
+    MAGIC("\xff\xfe", UTF_16),
     MAGIC("\xfe\xff", UTF_16),
 };
 

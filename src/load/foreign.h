@@ -1,4 +1,4 @@
-/* Knows, by their first bytes, the binary files that people give in place of IR. */
+/* Knows, by their first bytes, the files that people give in place of IR. */
 #ifndef IRF_LOAD_FOREIGN_H
 #define IRF_LOAD_FOREIGN_H
 

@@ -119,6 +119,13 @@ ALWAYS_INLINE bool parse_instruction(TextReader *r)
 static NewName parse_label(TextReader *r)
 {
     Parser *p = &r->parser;
+    uint32_t number;
+    size_t digits = is_digit(*p->at) ? scan_four_digits(p->at, &number) : 0;
+    if (digits && p->at[digits] == ':') {
+        NewName name = {p->at, number, 0};
+        advance(p, p->at + digits + 1);
+        return name;
+    }
     const char *at = p->at, *end = *at == '"' ? scan_string(at, p->end) : scan_bare(at);
     if (!end || end == at || *end != ':') {
         if (r->rereading && r->builder->blocks.count)

@@ -46,7 +46,11 @@ uint16_t parse_some_flags(TextReader *r, Opcode op)
 {
     Parser *p = &r->parser;
     uint16_t flags = 0;
-    for (Word word; !at_integer_type(p) && (word = peek_word(p)).keyword.class == WORD_FLAG;
+    if (r->flags_seen[op] & FLAG_NUW && accept_word(p, "nuw"))
+        flags |= FLAG_NUW;
+    if (r->flags_seen[op] & FLAG_NSW && accept_word(p, "nsw"))
+        flags |= FLAG_NSW;
+    for (Word word; may_be_flag(p->at) && (word = peek_word(p)).keyword.class == WORD_FLAG;
          advance(p, word.end)) {
         if (word.keyword.meaning & ~r->flags_seen[op])
             note_new_flag(r, op, word.keyword.meaning);
@@ -239,7 +243,7 @@ ValueId parse_constant(TextReader *r, TypeId type)
 {
     const char *at = r->parser.at;
     uint32_t number;
-    size_t count = type_int_width(type) ? scan_short_number(at, &number) : 0;
+    size_t count = type_int_width(type) && is_digit(*at) ? scan_four_digits(at, &number) : 0;
     if (!count || char_is(at[count], CHAR_BARE))
         return parse_any_constant(r, type);
     advance(&r->parser, at + count);

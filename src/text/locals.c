@@ -151,6 +151,12 @@ static bool is_number(const char *name)
 
 Local *parse_local_at(TextReader *r, const char *name)
 {
+    uint32_t number;
+    size_t digits = is_digit(*name) ? scan_short_number(name, &number) : 0;
+    if (digits && !char_is(name[digits], CHAR_BARE)) {
+        advance(&r->parser, name + digits);
+        return numbered(r, number);
+    }
     return is_number(name) ? numbered(r, parse_number_at(&r->parser, name))
                            : parse_named_local(r, name);
 }

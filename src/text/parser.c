@@ -85,7 +85,8 @@ const char *show_type(const Parser *p, TypeId type)
 /* Null for a string that never ends. */
 static const char *token_end(const Parser *p, const char *at)
 {
-    const char *name = at + (*at && strchr("%@!#^$", *at));
+    const char *name =
+        at + (*at == '%' || *at == '@' || *at == '!' || *at == '#' || *at == '^' || *at == '$');
     const char *end = *name == '"' ? scan_string(name, p->end) : scan_bare(name);
     return end == at ? at + 1 : end;
 }

@@ -42,7 +42,7 @@ ALWAYS_INLINE uint32_t parse_local_use(TextReader *r, TypeId type)
 {
     const char *name = r->parser.at + 1;
     uint32_t number;
-    size_t count = is_digit(*name) ? scan_short_number(name, &number) : 0;
+    size_t count = is_digit(*name) ? scan_four_digits(name, &number) : 0;
     if (!LIKELY(count && number < r->locals.quick_limit && !char_is(name[count], CHAR_BARE) &&
                 id_equal(r->locals.numbered.items[number].type, type)))
         return parse_any_local_use(r, type);
@@ -54,7 +54,7 @@ ALWAYS_INLINE uint32_t parse_local_use(TextReader *r, TypeId type)
 ALWAYS_INLINE NewName parse_new_name(TextReader *r, const char *name)
 {
     uint32_t number;
-    size_t count = is_digit(*name) ? scan_short_number(name, &number) : 0;
+    size_t count = is_digit(*name) ? scan_four_digits(name, &number) : 0;
     if (!LIKELY(count && !char_is(name[count], CHAR_BARE)))
         return parse_any_new_name(r, name);
     advance(&r->parser, name + count);
@@ -94,12 +94,16 @@ ALWAYS_INLINE ValueId parse_value(TextReader *r, TypeId type)
 /* A type and then a value of it. */
 ValueId parse_typed_value(TextReader *r, TypeId *type);
 
+/* Rules out the usual types. */
+ALWAYS_INLINE bool may_be_flag(const char *at)
+{
+    return char_is(*at, CHAR_LETTER) && !is_digit(at[1]) && *at != 'p';
+}
+
 /* `nuw`, `inbounds`, `fast` and the like. */
 ALWAYS_INLINE uint16_t parse_flags(TextReader *r, Opcode op)
 {
-    const char *at = r->parser.at;
-    bool is_type = !char_is(*at, CHAR_LETTER) || is_digit(at[1]) || *at == 'p';
-    return is_type ? 0 : parse_some_flags(r, op);
+    return may_be_flag(r->parser.at) ? parse_some_flags(r, op) : 0;
 }
 
 /* instruction.c */

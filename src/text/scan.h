@@ -77,6 +77,18 @@ ALWAYS_INLINE size_t scan_short_number(const char *at, uint32_t *number)
     return count;
 }
 
+/* The same in half the steps, for the first one to four digits. `at` is a digit. */
+ALWAYS_INLINE size_t scan_four_digits(const char *at, uint32_t *number)
+{
+    uint32_t digits = (uint32_t)word_at(at) ^ 0x30303030U;
+    uint32_t others = ((digits + 0x76767676U) | digits) & 0x80808080U;
+    size_t bits = (size_t)__builtin_ctzll(others | (uint64_t)0x80 << 32) & ~(size_t)7;
+    digits <<= 32 - bits;
+    digits = digits * (10 << 8 | 1) >> 8 & 0x00ff00ffU;
+    *number = digits * (100 << 16 | 1) >> 16;
+    return bits / 8;
+}
+
 /* A processor fetches ahead by itself, but not into the next page. */
 enum { PREFETCH_DISTANCE = 1024 };
 

@@ -102,11 +102,24 @@ void skip_initializer(Parser *p)
         survey(p, start);
 }
 
+/* Most vectors are. `undef`, `poison`, an expression and a global each have a byte that gives them
+ * away. */
+static bool is_plain_numbers(const char *at, const char *end)
+{
+    for (at += starts_with(at, "splat (") ? strlen("splat (") : 0; at < end; at += LANES) {
+        Lanes c = lanes_at(at);
+        uint32_t found = lane_bits((c == 'u') | (c == 'p') | (c == '(') | (c == '@'));
+        if (found)
+            return at + __builtin_ctz(found) >= end;
+    }
+    return true;
+}
+
 bool skip_opaque_constant(Parser *p)
 {
     const char *start = p->at;
     skip_constant(p);
-    return survey(p, start);
+    return is_plain_numbers(start, p->token_end) || survey(p, start);
 }
 
 void skip_to_comma(Parser *p)
