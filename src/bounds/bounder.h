@@ -19,10 +19,13 @@ typedef struct {
     LoopId id;
     const Loop *loop;
     LoopCount *count;
+    bool is_counted; /* scalar evolution has found a bound */
 
     Point round_end; /* every round that takes a backedge comes here */
     uint32_t test_count;
     Condition tests[MOST_TESTS]; /* made in the loop, and true there */
+    uint32_t stuck_count;
+    Summand stuck[MOST_EDGES]; /* counters that were not found to fall, times 1 or -1 */
     Maximiser maximiser;
 } Bounder;
 
@@ -43,6 +46,12 @@ SignedInt bounder_on_entry(Bounder *bounder, const Linear *sum, Aim aim);
 
 /* The value that a header phi takes on every backedge; NO_VALUE if there are several. */
 ValueId bounder_next_of(const Bounder *bounder, ValueId phi);
+
+/* False for a counter that is read or set anew on each round. */
+bool bounder_may_move(const Bounder *bounder, ValueId counter);
+
+/* Has scalar evolution found all that the test can tell? It is only a guess. */
+bool bounder_is_plain_test(const Bounder *bounder, const Condition *test);
 
 /* False for NO_VALUE. */
 static inline bool bounder_varies(const Bounder *bounder, ValueId value)

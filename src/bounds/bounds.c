@@ -71,6 +71,19 @@ ValueId bounder_next_of(const Bounder *bounder, ValueId phi)
     return next;
 }
 
+bool bounder_may_move(const Bounder *bounder, ValueId counter)
+{
+    if (id_equal(counter, bounder->maximiser.cell.load))
+        return true;
+    const Value *phi = value_at(bounder->function, counter);
+    ValueId next = phi_operand_from(bounder->function, phi, bounder->loop->latches.items[0]);
+    if (!bounder_varies(bounder, next))
+        return bounder->loop->latches.count > 1;
+    const Value *value = value_at(bounder->function, next);
+    return value->op != OP_LOAD &&
+           (!op_is_call(value->op) || value_intrinsic(bounder->function, value));
+}
+
 /* The one successor by which a round can go on to a backedge; NO_BLOCK if there are several. */
 static BlockId way_on(const Bounder *bounder)
 {
@@ -91,9 +104,8 @@ static BlockId way_on(const Bounder *bounder)
 
 static void add_test(Bounder *bounder, Condition test)
 {
-    ValueId side = test.left;
-    if (bounder->test_count < MOST_TESTS && values_width(bounder->values, side) <= WIDEST_TERM &&
-        (bounder_varies(bounder, side) || bounder_varies(bounder, test.right)))
+    if (bounder->test_count < MOST_TESTS &&
+        (bounder_varies(bounder, test.left) || bounder_varies(bounder, test.right)))
         bounder->tests[bounder->test_count++] = test;
 }
 
@@ -115,7 +127,8 @@ static void gather_tests(Bounder *bounder)
         add_test(bounder, test);
 }
 
-/* Does the value's range say all that is known of it? Not of a choice, a difference or a few bits. */
+/* Does the value's range say all that is known of it? Not of a choice, a difference or a few bits.
+ */
 static bool is_simple_end(const Function *function, ValueId id)
 {
     enum { SMALL_MASK = 64 };
@@ -132,33 +145,45 @@ static bool is_constant_end(const Function *function, ValueId id)
     return !id_exists(id) || value_is_constant(function, id);
 }
 
-/* If each counter runs between a constant and a simple value, scalar evolution has found all that
- * the tests can tell. That is so of most loops. */
-static bool is_simply_counted(const Bounder *bounder)
+/* If a counter with a fixed step runs between a constant and a simple value, scalar evolution has
+ * found all that the test can tell. That is so of most loops. */
+bool bounder_is_plain_test(const Bounder *bounder, const Condition *test)
 {
     const Function *function = bounder->function;
-    if (!id_exists(bounder->count->exact) || bounder->test_count != 1)
+    ValueId counter = core_of(function, test->left), limit = test->right;
+    if (!bounder_is_counter(bounder, counter) && id_exists(limit)) {
+        counter = core_of(function, limit);
+        limit = test->left;
+    }
+    if (!bounder->is_counted || !bounder_is_counter(bounder, counter) ||
+        id_exists(bounder->maximiser.cell.load))
         return false;
-    const Condition *test = &bounder->tests[0];
-    bool is_left = bounder_varies(bounder, test->left);
-    ValueId counter = core_of(function, is_left ? test->left : test->right);
-    ValueId limit = is_left ? test->right : test->left;
-    if (!bounder_is_counter(bounder, counter) || id_exists(bounder->maximiser.cell.load))
-        return false;
-    ValueId start = phi_operand_from(function, value_at(function, counter), bounder->loop->entering);
-    if (!id_exists(start))
+    ValueId start =
+        phi_operand_from(function, value_at(function, counter), bounder->loop->entering);
+    ValueId next = bounder_next_of(bounder, counter);
+    if (!id_exists(start) || !id_exists(next) || !id_equal(core_of(function, next), counter) ||
+        (bounder_varies(bounder, limit) &&
+         value_at(function, core_of(function, limit))->op == OP_PHI))
         return false;
     return is_constant_end(function, limit)
                ? is_simple_end(function, start)
                : is_constant_end(function, start) && is_simple_end(function, limit);
 }
 
+static bool has_moving_counter(const Bounder *bounder)
+{
+    ValueId phi;
+    for (uint32_t i = 0; id_exists(phi = bounder_counter(bounder, i)); i++) {
+        if (values_width(bounder->values, phi) && bounder_may_move(bounder, phi))
+            return true;
+    }
+    return false;
+}
+
 static void bound_by_ranks(Bounder *bounder)
 {
-    if (!is_simply_counted(bounder)) {
-        bound_by_equality(bounder);
-        bound_by_tests(bounder);
-    }
+    bound_by_equality(bounder);
+    bound_by_tests(bounder);
     bound_by_objects(bounder);
     if (!bounder->count->bounded)
         bound_by_pairs_of_tests(bounder);
@@ -196,16 +221,20 @@ void bounds_tighten(Evolution *evolution, LoopId loop, LoopCount *count)
     bounder.id = loop;
     bounder.loop = loop_at(bounder.loops, loop);
     bounder.count = count;
+    bounder.is_counted = count->bounded;
+    bounder.stuck_count = 0;
     maximiser_start(&bounder.maximiser, bounder.values, loop);
 
-    bool has_phis = id_exists(bounder_counter(&bounder, 0));
-    if ((has_phis || !count->bounded) && bounder.loop->latches.count <= MOST_EDGES) {
+    bool has_phis = has_moving_counter(&bounder);
+    bool may_have_cell = !count->bounded && (context_loop_effects(bounder.values->context, loop) &
+                                             (MAY_WRITE | MAY_SYNC)) == MAY_WRITE;
+    if ((has_phis || may_have_cell) && bounder.loop->latches.count <= MOST_EDGES) {
         gather_tests(&bounder);
         if (has_phis) {
             bound_by_orbit(&bounder);
             bound_by_ranks(&bounder);
         }
-        if (!count->bounded)
+        if (may_have_cell && !count->bounded)
             bound_by_cells(&bounder);
     }
     if (!count->bounded)

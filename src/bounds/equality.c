@@ -130,7 +130,8 @@ void bound_by_equality(Bounder *bounder)
         Approach approach = {test, is_left ? test->left : test->right,
                              .limit = is_left ? test->right : test->left};
         if (test->predicate != ICMP_NE || bounder_varies(bounder, approach.limit) ||
-            !as_shifted(bounder, approach.tested, &approach.shifted))
+            !as_shifted(bounder, approach.tested, &approach.shifted) ||
+            (id_exists(bounder->count->exact) && bounder_is_plain_test(bounder, test)))
             continue;
         approach.next = bounder_next_of(bounder, approach.shifted.counter);
         Shifted next;

@@ -3,7 +3,7 @@
  * has bits. A range describes a value unless that is poison, and what is tested is not poison. */
 #include "bounds/bounder.h"
 
-enum { MOST_NODES = 16, DEEPEST = 6, MOST_INPUTS = 4, MOST_ROUNDS = 2 * WIDEST_TERM + 2 };
+enum { MOST_NODES = 16, DEEPEST = 6, MOST_INPUTS = 4, MOST_ROUNDS = INT_MAX_WIDTH + 2 };
 
 /* A value of the loop. Without inputs, and but for the counter, its range is the same each round.
  */
@@ -159,6 +159,16 @@ static Range range_on_entry(Bounder *bounder, ValueId counter)
     return range;
 }
 
+/* How many more low bits are zero after each round, if the counter is just shifted left. */
+static unsigned zeros_per_round(const Orbit *orbit, const Node *next)
+{
+    const Value *value = value_at(orbit->bounder->function, next->value);
+    if (value->op != OP_SHL || next->inputs[0] != 0 ||
+        orbit->nodes[next->inputs[1]].follows_counter)
+        return 0;
+    return (unsigned)MIN_OF(orbit->nodes[next->inputs[1]].range.umin, INT_MAX_WIDTH);
+}
+
 static SignedInt follow(Orbit *orbit, uint32_t next)
 {
     Bounder *bounder = orbit->bounder;
@@ -172,11 +182,15 @@ static SignedInt follow(Orbit *orbit, uint32_t next)
             node->range = maximiser_range(&bounder->maximiser, &bounder->round_end, node->value);
     }
     Range range = range_on_entry(bounder, orbit->nodes[0].value);
+    unsigned shift = zeros_per_round(orbit, &orbit->nodes[next]);
     for (unsigned round = 0; round < MOST_ROUNDS; round++) {
+        unsigned zeros = MIN_OF(round * shift, range.width);
+        if (zeros)
+            range = range_with_bits(range, (Bits){.zeros = int_mask(zeros)});
         orbit->nodes[0].range = range;
         if (!run_round(orbit, checks, check_count))
             return round;
-        if (range_equal(range, orbit->nodes[next].range))
+        if (range_equal(range, orbit->nodes[next].range) && (!shift || zeros == range.width))
             break;
         range = orbit->nodes[next].range;
     }

@@ -25,6 +25,24 @@ static ValueId likely_source(const Bounder *bounder, const Value *value)
     return NO_VALUE;
 }
 
+unsigned rank_unwrapped_readings(const Bounder *bounder, ValueId counter)
+{
+    const Function *function = bounder->function;
+    ValueId at = id_equal(counter, bounder->maximiser.cell.load)
+                     ? bounder->maximiser.cell.next
+                     : phi_operand_from(function, value_at(function, counter),
+                                        bounder->loop->latches.items[0]);
+    if (!bounder_varies(bounder, at))
+        return 0;
+    const Value *next = value_at(function, at);
+    if (next->op == OP_PHI || next->op == OP_SELECT)
+        return READ_EITHER;
+    if (next->op == OP_GEP)
+        return next->flags & (FLAG_NUW | FLAG_NSW) ? READ_UNSIGNED : 0;
+    return (next->flags & FLAG_NUW ? READ_UNSIGNED : 0) |
+           (next->flags & FLAG_NSW ? READ_SIGNED : 0);
+}
+
 /* What is likely to carry a counter into the term. */
 static void add_source(const Bounder *bounder, Linear *sum, Summand term)
 {
@@ -127,15 +145,49 @@ static bool find_floor(Bounder *bounder, const Slack *slack, const Linear *measu
     return !measure->failed && !height->failed;
 }
 
+/* The rank's one counter, with the sign of its factor; zero if it has several. */
+static Summand direction_of(const Bounder *bounder, const Linear *rank)
+{
+    Summand direction = {0};
+    for (uint32_t i = 0; i < rank->count; i++) {
+        if (!bounder_varies(bounder, rank->terms[i].value))
+            continue;
+        if (direction.factor)
+            return (Summand){0};
+        direction = rank->terms[i];
+        direction.factor = direction.factor > 0 ? 1 : -1;
+    }
+    return direction;
+}
+
+static bool is_stuck(const Bounder *bounder, Summand direction)
+{
+    for (uint32_t i = 0; i < bounder->stuck_count; i++) {
+        const Summand *known = &bounder->stuck[i];
+        if (id_equal(known->value, direction.value) && known->factor == direction.factor &&
+            known->reading == direction.reading)
+            return true;
+    }
+    return direction.factor && !bounder_may_move(bounder, direction.value);
+}
+
 /* Finds the floor, and the descent between any two rounds in both of which the rank is above it.
  * Most ranks that fail do not fall, which is the cheaper question, so that one is asked first. */
 static bool descends(Bounder *bounder, const Slack *slack, const Linear *measure, Linear *height,
                      Descent *descent)
 {
     Maximiser *maximiser = &bounder->maximiser;
+    Summand direction = direction_of(bounder, height);
+    if (is_stuck(bounder, direction))
+        return false;
     *descent = (Descent){-most_change(bounder, height, 1, 0), NO_LIMIT};
     bool needs_floor = maximiser->saw_quotient || (descent->fall <= 0 && maximiser->saw_wrap);
-    if ((descent->fall <= 0 && !needs_floor) || !find_floor(bounder, slack, measure, height))
+    if (descent->fall <= 0 && !needs_floor) {
+        if (direction.factor && bounder->stuck_count < COUNT_OF(bounder->stuck))
+            bounder->stuck[bounder->stuck_count++] = direction;
+        return false;
+    }
+    if (!find_floor(bounder, slack, measure, height))
         return false;
     maximiser->given = height;
     if (needs_floor)
@@ -151,24 +203,12 @@ static ValueId counter_of(const Bounder *bounder, const Linear *rank)
     return rank->terms[linear_latest(rank, bounder->values)].value;
 }
 
-bool rank_may_move(const Bounder *bounder, ValueId counter)
-{
-    if (id_equal(counter, bounder->maximiser.cell.load))
-        return true;
-    const Value *phi = value_at(bounder->function, counter);
-    ValueId next = phi_operand_from(bounder->function, phi, bounder->loop->latches.items[0]);
-    if (!bounder_varies(bounder, next))
-        return bounder->loop->latches.count > 1;
-    const Value *value = value_at(bounder->function, next);
-    return value->op != OP_LOAD && (!op_is_call(value->op) || value_intrinsic(bounder->function, value));
-}
-
 /* The height is not negative in each round that takes a backedge. */
 bool rank_try(Bounder *bounder, const Slack *slack, const Linear *rank)
 {
-if (rank->count == 1 && !rank_may_move(bounder, counter_of(bounder, rank)))
-return false;
-TraceMark mark = begin_with(bounder, slack); Linear height = *rank;
+
+    TraceMark mark = begin_with(bounder, slack);
+    Linear height = *rank;
     Descent descent;
     if (!descends(bounder, slack, rank, &height, &descent)) {
         bounder_abandon(bounder, mark);

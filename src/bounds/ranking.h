@@ -22,8 +22,8 @@ typedef struct {
  * nowhere. False if it finds no phi. */
 bool rank_guess(const Bounder *bounder, const Linear *slack, Linear *rank);
 
-/* False for a counter that is read or set anew on each round: no search is needed to pass it over. */
-bool rank_may_move(const Bounder *bounder, ValueId counter);
+/* The Readings in which flags may keep the counter's step from wrapping. It is only a guess. */
+unsigned rank_unwrapped_readings(const Bounder *bounder, ValueId counter);
 
 /* For a rank that is confined as the round starts. False if it proves no bound at all. */
 bool rank_try(Bounder *bounder, const Slack *slack, const Linear *rank);

@@ -1,4 +1,6 @@
 /* Where slacks come from: a test, an access to an object of known size, or the end of a type. */
+#include <stdlib.h>
+
 #include "bounds/ranking.h"
 #include "effects/object.h"
 #include "value/poison.h"
@@ -61,7 +63,8 @@ static void try_slack(Bounder *bounder, const Slack *slack)
 void bound_by_tests(Bounder *bounder)
 {
     for (uint32_t i = 0; i < bounder->test_count; i++) {
-        if (!order_of(bounder, &bounder->tests[i]))
+        if (!order_of(bounder, &bounder->tests[i]) ||
+            bounder_is_plain_test(bounder, &bounder->tests[i]))
             continue;
         Point point = point_of_test(bounder, &bounder->tests[i]);
         Slack slack = {.point = &point};
@@ -146,6 +149,13 @@ static bool is_untried(const Bounder *bounder, Tried *tried, const Linear *rank,
     return true;
 }
 
+/* Would an index with a step of one stay in the object for as long as the loop is known to run? */
+static bool is_roomy(const Bounder *bounder, const Linear *rank, uint64_t size)
+{
+    Summand counter = rank->terms[linear_latest(rank, bounder->values)];
+    return bounder->count->bounded && bounder->count->max <= size / (uint64_t)llabs(counter.factor);
+}
+
 /* An access through a pointer that is based on an object lies within that object, or is undefined.
  * So the address is no lower than the object's, and leaves room for `bytes` before its end. */
 static void try_object(Bounder *bounder, ValueId address, uint64_t bytes, ValueId site,
@@ -166,8 +176,8 @@ static void try_object(Bounder *bounder, ValueId address, uint64_t bytes, ValueI
             sides[side], &sides[!side],          &bounder->round_end, RULE_BOUND_OBJECT_CONFINES,
             site,        .rests_on = RESTS_ON_UB};
         Linear rank;
-        if (!rank_guess(bounder, &slack.sum, &rank) || !is_untried(bounder, tried, &rank, object) ||
-            rank_try(bounder, &slack, &rank))
+        if (!rank_guess(bounder, &slack.sum, &rank) || is_roomy(bounder, &rank, size) ||
+            !is_untried(bounder, tried, &rank, object) || rank_try(bounder, &slack, &rank))
             return;
     }
 }
@@ -209,7 +219,10 @@ static void try_type(Bounder *bounder, ValueId value, const Point *point, Tried 
     for (unsigned way = 0; width && width <= WIDEST_TERM && way < ways && !bounder->count->bounded;
          way++) {
         bool is_signed = way & 2, rises = !(way & 1);
-        Slack slack = {.point = point, .rule = RULE_BOUND_TYPE_CONFINES, .site = value, .rests_on = RESTS_ON_UB};
+        Slack slack = {.point = point,
+                       .rule = RULE_BOUND_TYPE_CONFINES,
+                       .site = value,
+                       .rests_on = RESTS_ON_UB};
         slack.sum.constant = (SignedInt)(rises       ? int_mask(width - is_signed)
                                          : is_signed ? int_sign_bit(width)
                                                      : 0);
@@ -218,7 +231,9 @@ static void try_type(Bounder *bounder, ValueId value, const Point *point, Tried 
         Linear rank;
         if (!rank_guess(bounder, &slack.sum, &rank))
             return;
-        if (is_untried(bounder, tried, &rank, NO_VALUE))
+        Summand counter = rank.terms[linear_latest(&rank, bounder->values)];
+        if ((rank_unwrapped_readings(bounder, counter.value) & counter.reading) &&
+            is_untried(bounder, tried, &rank, NO_VALUE))
             rank_try(bounder, &slack, &rank);
     }
 }
@@ -252,8 +267,9 @@ void bound_by_overflow(Bounder *bounder)
     ValueId phi;
     for (uint32_t i = 0; id_exists(phi = bounder_counter(bounder, i)); i++) {
         ValueId next = bounder_next_of(bounder, phi);
-if (!id_exists(next) || !(value_at(bounder->function, next)->flags & (FLAG_NUW | FLAG_NSW)))
-continue;
-try_if_never_poison(bounder, phi, &tried); try_if_never_poison(bounder, next, &tried);
+        if (!id_exists(next) || !(value_at(bounder->function, next)->flags & (FLAG_NUW | FLAG_NSW)))
+            continue;
+        try_if_never_poison(bounder, phi, &tried);
+        try_if_never_poison(bounder, next, &tried);
     }
 }

@@ -153,14 +153,20 @@ static bool visit_use(Slots *found, const Value *user, uint32_t position, Place 
     }
 }
 
-static void visit_operands(Slots *found, const Value *user)
+static void visit_operand(Slots *found, const Value *user, uint32_t position, Place place)
+{
+    Slot *slot = &found->slots.items[place.slot];
+    if (!slot->escapes && !visit_use(found, user, position, place))
+        slot->escapes = true;
+}
+
+static inline void visit_operands(Slots *found, const Value *user)
 {
     const ValueId *operands = found->function->operands + user->first_operand;
-    for (uint32_t i = 0; i < user->operand_count; i++) {
-        Place place = found->places[operands[i].index];
-        if (place.slot != NO_INDEX && !found->slots.items[place.slot].escapes &&
-            !visit_use(found, user, i, place))
-            found->slots.items[place.slot].escapes = true;
+    const Place *places = found->places;
+    for (uint32_t i = 0, count = user->operand_count; i < count; i++) {
+        if (places[operands[i].index].slot != NO_INDEX)
+            visit_operand(found, user, i, places[operands[i].index]);
     }
 }
 

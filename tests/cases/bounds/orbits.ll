@@ -85,3 +85,17 @@ head:
 done:
   ret void
 }
+
+; EXPECT loop @shifted_out %head max<=127
+; FORBID loop @shifted_out %head max<127
+define void @shifted_out(i128 %n) {
+entry:
+  br label %head
+head:
+  %x = phi i128 [ %n, %entry ], [ %next, %head ]
+  %next = shl i128 %x, 1
+  %go = icmp ne i128 %next, 0
+  br i1 %go, label %head, label %done
+done:
+  ret void
+}
