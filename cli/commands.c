@@ -18,9 +18,10 @@ enum {
 #define CLAIMS_HELP                                                          \
     "A claim is one argument:\n"                                             \
     "  attr @fn %arg|return|function|%call:N ATTR\n"                         \
-    "  loop @fn %header exact|exact=N|bounded|'max<=N'|'max<N'\n"            \
+    "  loop @fn %header exact|exact=N|ends|bounded|'max<=N'|'max<N'\n"       \
     "  loop a.c:41 bounded            the same, for the loop on that line\n" \
     "  context @fn %a %b              if %a runs, %b has run or will run\n"  \
+    "  range @fn %v FIRST..LAST\n"                                           \
     "  ub-if-poison @fn %v\n"                                                \
     "  implies-poison @fn %a %b\n"                                           \
     "  flag @fn %inst nuw|nsw\n"                                             \

@@ -16,6 +16,13 @@ const char *task_name(const Task *task)
     return reads_standard_input(task) ? "<stdin>" : task->path;
 }
 
+static bool would_garble_terminal(const Invocation *invocation, const IrfModule *module)
+{
+    IrfCommand command = invocation->request.command;
+    return (command == IRF_ANNOTATE || command == IRF_OPTIMIZE) && irf_module_is_bitcode(module) &&
+           !invocation->output && isatty(STDOUT_FILENO);
+}
+
 Task task_run(const Invocation *invocation, const char *path, unsigned threads, IrfSink sink)
 {
     Task task = {.path = path, .outcome.faulty_claim = SIZE_MAX};
@@ -27,6 +34,11 @@ Task task_run(const Invocation *invocation, const char *path, unsigned threads, 
                       : irf_module_open(path, &options, &task.error);
     if (!task.module)
         return task;
+    if (would_garble_terminal(invocation, task.module)) {
+        task.error = (IrfError){IRF_ERROR_ARGUMENT, 0, 0, SIZE_MAX,
+                                "the output is bitcode; name a file with -o, or pipe it on"};
+        return task;
+    }
     progress_set_activity("analysing");
     irf_module_run(task.module, &invocation->request, sink, &task.outcome, &task.error);
     for (unsigned i = 0; i < MOST_PHASES; i++)

@@ -34,9 +34,10 @@ typedef struct {
     const char *shown; /* the property that `str` and `repr` show */
 } KindInfo;
 
-#define PROPERTY(name, get, field, doc)                          \
-    {                                                            \
-        name, (getter)get, NULL, doc, (void *)(uintptr_t)(field) \
+#define AS_CLOSURE(field) ((void *)(uintptr_t)(field)) // NOLINT(performance-no-int-to-ptr)
+#define PROPERTY(name, get, field, doc)                 \
+    {                                                   \
+        name, (getter)get, NULL, doc, AS_CLOSURE(field) \
     }
 #define METHOD(name, function, doc)              \
     {                                            \
@@ -80,8 +81,8 @@ PyObject *new_list(const Handle *self, uintptr_t field,
 /* Raises the error, and returns null. */
 PyObject *raise_error(const char *name, const IrfError *error);
 /* `result`, unless the call that gave it has failed. */
-PyObject *checked(Module *owner, const IrfError *error, PyObject *result);
-PyObject *checked_bool(Module *owner, const IrfError *error, bool result);
+PyObject *checked(Module *owner, IrfError *error, PyObject *result);
+PyObject *checked_bool(Module *owner, IrfError *error, bool result);
 
 /* Analyses the module without the GIL, if that is not yet done. False with an exception set. */
 bool analyse(Module *self);

@@ -88,7 +88,7 @@ PyObject *raise_error(const char *name, const IrfError *error)
     return NULL;
 }
 
-PyObject *checked(Module *owner, const IrfError *error, PyObject *result)
+PyObject *checked(Module *owner, IrfError *error, PyObject *result)
 {
     if (error->status == IRF_OK || !result)
         return result;
@@ -96,7 +96,7 @@ PyObject *checked(Module *owner, const IrfError *error, PyObject *result)
     return raise_error(irf_module_name(owner->module), error);
 }
 
-PyObject *checked_bool(Module *owner, const IrfError *error, bool result)
+PyObject *checked_bool(Module *owner, IrfError *error, bool result)
 {
     return checked(owner, error, PyBool_FromLong(result));
 }

@@ -6,5 +6,5 @@ foreach(script ${scripts})
   string(REPLACE test_ command_ name ${name})
   add_test(NAME ${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${script})
   set_property(TEST ${name} PROPERTY ENVIRONMENT IRFACTS=$<TARGET_FILE:irfacts>
-                                                 PYTHONDONTWRITEBYTECODE=1)
+                                                 SANITIZE=${IRFACTS_SANITIZE} PYTHONDONTWRITEBYTECODE=1)
 endforeach()

@@ -15,6 +15,7 @@ import pytest
 from conftest import PROGRAM, ROOT
 
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.M | re.S)
+PRELUDE = 'exec 2>&1; cc() { command cc "$@" ${SANITIZE:+-fsanitize=$SANITIZE}; }; '
 MANUAL = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 PAGES = [page for page in MANUAL if "```console" in page.read_text()]
 
@@ -23,7 +24,7 @@ def check_session(session, folder, environment):
     for exchange in re.split(r"^\$ ", session.replace("\\\n", ""), flags=re.M)[1:]:
         command, _, expected = exchange.partition("\n")
         printed = subprocess.run(
-            ["bash", "-c", f"exec 2>&1; {command}"],
+            ["bash", "-c", PRELUDE + command],
             cwd=folder,
             env=environment,
             stdout=subprocess.PIPE,

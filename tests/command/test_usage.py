@@ -102,13 +102,13 @@ def start_on_terminal(arguments, columns=80, **variables):
     return process, ours
 
 
-def rest_of_screen(process, terminal):
+def rest_of_screen(process, terminal, status=0):
     process.stdin.close()
     shown = b""
     with pytest.raises(OSError):  # which is how a terminal ends
         while True:
             shown += os.read(terminal, 4096)
-    assert process.wait() == 0
+    assert process.wait() == status
     return shown.decode()
 
 
@@ -117,6 +117,11 @@ def test_colour_is_only_for_a_terminal(irfacts):
     assert "\033[1m" not in rest_of_screen(*start_on_terminal(["report", SCAN], NO_COLOR="1"))
     assert "\033" not in irfacts("report", SCAN).stdout
     assert "\033[1m" in irfacts("report", "--color=always", SCAN).stdout
+
+
+def test_bitcode_is_kept_off_the_terminal(compile_ir, tmp_path):
+    module = tmp_path / compile_ir("int x;", output="a.bc")
+    assert "with -o" in rest_of_screen(*start_on_terminal(["annotate", module]), status=2)
 
 
 def test_report_fits_the_terminal(irfacts):
