@@ -189,8 +189,13 @@ static void start_shrinking(Author *author, Plan *plan)
 {
     plan->goes_down = true;
     start_counter(author, plan);
-    if (!chance(author->tape, 40))
-        plan->fixed_limit = "0";
+    if (chance(author->tape, 40))
+        return;
+    plan->fixed_limit = "0";
+    if (chance(author->tape, 50)) {
+        plan->predicate = "ne";
+        write_variable(author->draft, plan->counter, integer(author, 0));
+    }
 }
 
 static void step_shrinking(Author *author, const Plan *plan)
@@ -200,8 +205,8 @@ static void step_shrinking(Author *author, const Plan *plan)
     if (plan->variant < 5) {
         update(author, plan->counter, plan->variant < 3 ? "lshr" : "ashr", flags,
                amount ? amount : plan->stride);
-    } else if (plan->variant < 10) {
-        update(author, plan->counter, plan->variant < 8 ? "udiv" : "sdiv", "",
+    } else if (plan->variant < 9) {
+        update(author, plan->counter, plan->variant < 7 ? "udiv" : "sdiv", "",
                amount                     ? amount
                : chance(author->tape, 15) ? any_constant(author)
                                           : constant(author, 2 + plan->variant % 2));
@@ -356,6 +361,26 @@ static Text test_memory(Author *author, const Plan *plan)
     return compare(author, plan->predicate, read_counter(author, plan), limit);
 }
 
+/* Does something that may, or may not, change a limit in memory. */
+static void step_and_write(Author *author, const Plan *plan)
+{
+    step_by_constant(author, plan);
+    unsigned kind = draw(author->tape, 6);
+    Text address = kind % 2 ? pointer(author, 1)
+                   : kind   ? global_scalar(author)
+                            : pointer(author, 0);
+    if (kind >= 3 && has_theme(author, THEME_OUTSIDE)) {
+        if (kind == 3)
+            perform(author->draft, "call void %s(ptr %s)", outsider(author, TAKE), address);
+        else
+            perform(author->draft, "call void %s()", outsider(author, NOTIFY));
+        return;
+    }
+    Text value = binary(author, "add", "", read_counter(author, plan), any_constant(author));
+    Text tag = author->uses_tbaa && chance(author->tape, 60) ? ", !tbaa !3" : "";
+    perform(author->draft, "store %s %s, ptr %s%s", author->type, value, address, tag);
+}
+
 /* Nothing about the counter, which then only its flags can bound. */
 static Text test_anything(Author *author, const Plan *plan)
 {
@@ -399,7 +424,8 @@ static const Motion motions[] = {
     {start_counter, test_element, step_by_constant, THEME_MEMORY},
     {start_counter, test_element, step_by_constant, THEME_MEMORY},
     {start_counter, test_element, step_unevenly, THEME_MEMORY},
-    {start_counter, test_memory, step_by_constant, THEME_MEMORY},
+    {start_counter, test_memory, step_and_write, THEME_MEMORY},
+    {start_counter, test_memory, step_and_write, THEME_MEMORY},
     {start_counter, test_memory, step_by_constant, THEME_MEMORY},
 };
 

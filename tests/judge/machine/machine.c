@@ -408,8 +408,7 @@ static Ending run_call(Machine *machine, Frame *caller, const Value *call)
     }
     const Function *callee = function_at(machine->module, id);
     if (machine->depth == MAX_DEPTH || machine->step - machine->first_step > MAX_STEPS ||
-        callee->argument_count > MAX_ARGUMENTS || callee->argument_count != site->argument_count ||
-        !id_equal(callee->signature, site->signature)) {
+        callee->argument_count > MAX_ARGUMENTS || !id_equal(callee->signature, site->signature)) {
         machine_stop(machine, UNDECIDED, "too many calls, or one that is not modelled");
         return machine->ending;
     }

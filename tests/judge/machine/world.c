@@ -123,6 +123,9 @@ static Datum any_pointer(const Machine *machine, uint64_t roll, uint32_t preferr
     case 5:
     case 6:
         return start_of(machine, 1 + (uint32_t)(roll % (machine->input_objects - 1)));
+    case 9:
+    case 10:
+        return start_of(machine, machine->input_objects - 1);
     case 7:
     case 8:
         pointer.bits += roll % (machine->memory.objects[pointer.object].size + 1U);
