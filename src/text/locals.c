@@ -81,13 +81,17 @@ static __attribute__((noinline)) void grow_slots(TextReader *r)
     }
 }
 
-/* Names have sixteen bytes that may be read after them. */
+/* Names have sixteen bytes that may be read after them. Most are no longer than that, and take no
+ * branch. */
 ALWAYS_INLINE uint32_t hash_of_name(Str name)
 {
-    uint64_t hash = name.length;
-    for (; name.length > 8; name = (Str){name.bytes + 8, name.length - 8})
-        hash = hash_mix(hash, word_head(name.bytes, 8));
-    return (uint32_t)hash_mix(hash, word_head(name.bytes, name.length));
+    const Lanes positions = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    uint64_t hash = 0, last[2];
+    for (; name.length > LANES; name = (Str){name.bytes + LANES, name.length - LANES})
+        hash = hash_mix(hash, word_at(name.bytes) + GOLDEN_RATIO * word_at(name.bytes + 8));
+    Lanes bytes = lanes_at(name.bytes) & (positions < (int8_t)name.length);
+    memcpy(last, &bytes, sizeof last);
+    return (uint32_t)hash_mix(hash, last[0] + GOLDEN_RATIO * last[1]);
 }
 
 ALWAYS_INLINE Local *named(TextReader *r, Str name)
@@ -124,7 +128,7 @@ static __attribute__((noinline)) Str parse_quoted_name(Parser *p)
     return raw;
 }
 
-static Local *parse_named_local(TextReader *r, const char *spelling)
+ALWAYS_INLINE Local *parse_named_local(TextReader *r, const char *spelling)
 {
     Parser *p = &r->parser;
     Str name = {spelling, 0};
@@ -141,7 +145,7 @@ static Local *parse_named_local(TextReader *r, const char *spelling)
 }
 
 /* A label may start with digits and go on with letters. */
-static bool is_number(const char *name)
+ALWAYS_INLINE bool is_number(const char *name)
 {
     const char *end = name;
     while (is_digit(*end))
@@ -176,7 +180,7 @@ uint32_t parse_any_local_use(TextReader *r, TypeId type)
     const char *at = p->at;
     if (r->rereading)
         note_mention(r, at + 1);
-    Local *local = parse_local_at(r, at + 1);
+    Local *local = is_digit(at[1]) ? parse_local_at(r, at + 1) : parse_named_local(r, at + 1);
     if (id_equal(local->type, type))
         return local->id;
     if (!id_equal(type, BLOCK_TYPE) && !type_has_values(p->module->types, type))
