@@ -1,0 +1,78 @@
+; A library function is known by its name only if the prototype fits and nothing forbids it.
+target triple = "x86_64-unknown-linux-gnu"
+declare i64 @strlen(ptr)
+declare ptr @strchr(ptr, i32)
+declare ptr @malloc(i64)
+declare i32 @memcmp(ptr, ptr)
+declare double @sqrt(double)
+declare double @llvm.fabs.f64(double)
+declare void @qsort(ptr, i64, i64, ptr)
+
+; EXPECT attr @length function memory(argmem: read)
+; EXPECT attr @length function willreturn
+; EXPECT attr @length %s nonnull
+; EXPECT attr @length %s captures(none)
+define i64 @length(ptr %s) {
+  %n = call i64 @strlen(ptr %s)
+  ret i64 %n
+}
+
+; FORBID attr @length_at_call function nounwind
+define i64 @length_at_call(ptr %s) {
+  %n = call i64 @strlen(ptr %s) nobuiltin
+  ret i64 %n
+}
+
+; FORBID attr @length_freestanding function nounwind
+define i64 @length_freestanding(ptr %s) "no-builtins" {
+  %n = call i64 @strlen(ptr %s)
+  ret i64 %n
+}
+
+; FORBID attr @length_by_name function nounwind
+define i64 @length_by_name(ptr %s) "no-builtin-strlen" {
+  %n = call i64 @strlen(ptr %s)
+  ret i64 %n
+}
+
+; FORBID attr @other_prototype function nounwind
+define i32 @other_prototype(ptr %a, ptr %b) {
+  %n = call i32 @memcmp(ptr %a, ptr %b)
+  ret i32 %n
+}
+
+; FORBID attr @marks %s readonly
+define void @marks(ptr %s) {
+  %found = call ptr @strchr(ptr %s, i32 47)
+  store i8 0, ptr %found
+  ret void
+}
+
+; EXPECT attr @root function memory(errnomem: write)
+; FORBID attr @root function memory(none)
+define double @root(double %x) {
+  %y = call double @sqrt(double %x)
+  ret double %y
+}
+
+; EXPECT attr @magnitude function memory(none)
+; EXPECT attr @magnitude return noundef
+define double @magnitude(double noundef %x) {
+  %y = call double @llvm.fabs.f64(double %x)
+  ret double %y
+}
+
+; LLVM 22 states this. Refuted by a size that cannot be had: `malloc` sets `errno`.
+; FORBID attr @allocates function memory(inaccessiblemem: readwrite)
+; EXPECT attr @allocates function nofree
+define ptr @allocates(i64 %n) {
+  %block = call ptr @malloc(i64 %n)
+  ret ptr %block
+}
+
+; LLVM 22 states this. Refuted by a %compare that frees a block.
+; FORBID attr @sorts function nofree
+define void @sorts(ptr %items, ptr %compare) {
+  call void @qsort(ptr %items, i64 2, i64 4, ptr %compare)
+  ret void
+}

@@ -1,0 +1,94 @@
+; Which blocks may move from the heap to the stack.
+target triple = "x86_64-unknown-linux-gnu"
+declare ptr @malloc(i64)
+declare ptr @calloc(i64, i64)
+declare ptr @aligned_alloc(i64, i64)
+declare void @free(ptr)
+declare void @reads(ptr captures(none) readonly)
+declare void @may_free(ptr captures(none))
+declare void @other_free(ptr allocptr captures(none)) allockind("free") "alloc-family"="other"
+declare i32 @setjmp(ptr) returns_twice
+
+; EXPECT drops @zeroed call:@calloc
+; EXPECT keeps @zeroed store
+define i8 @zeroed() {
+  %block = call ptr @calloc(i64 4, i64 8)
+  tail call void @reads(ptr %block)
+  %v = load i8, ptr %block
+  call void @free(ptr %block)
+  ret i8 %v
+}
+
+; The product wraps to 0, and `calloc` fails.
+; EXPECT keeps @overflows call:@calloc
+define void @overflows() {
+  %block = call ptr @calloc(i64 4294967296, i64 4294967296)
+  call void @free(ptr %block)
+  ret void
+}
+
+; EXPECT drops @aligned call:@aligned_alloc
+; EXPECT keeps @any_alignment call:@aligned_alloc
+define void @aligned() {
+  %block = call ptr @aligned_alloc(i64 64, i64 64)
+  call void @reads(ptr %block)
+  call void @free(ptr %block)
+  ret void
+}
+
+define void @any_alignment(i64 %alignment) {
+  %block = call ptr @aligned_alloc(i64 %alignment, i64 64)
+  call void @reads(ptr %block)
+  call void @free(ptr %block)
+  ret void
+}
+
+; EXPECT drops @each_round call:@malloc
+define void @each_round(i1 %again) {
+entry:
+  br label %loop
+loop:
+  %block = call ptr @malloc(i64 8)
+  call void @reads(ptr %block)
+  call void @free(ptr %block)
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
+
+; Two blocks are in use at once.
+; EXPECT keeps @across_rounds call:@malloc
+define void @across_rounds(i1 %again) {
+entry:
+  br label %loop
+loop:
+  %previous = phi ptr [ null, %entry ], [ %block, %loop ]
+  %block = call ptr @malloc(i64 8)
+  store i8 1, ptr %block
+  call void @reads(ptr %previous)
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
+
+; EXPECT keeps @freed_by_callee call:@malloc
+define void @freed_by_callee() {
+  %block = call ptr @malloc(i64 8)
+  call void @may_free(ptr %block)
+  ret void
+}
+
+; EXPECT keeps @other_family call:@malloc
+define void @other_family() {
+  %block = call ptr @malloc(i64 8)
+  call void @other_free(ptr %block)
+  ret void
+}
+
+; EXPECT keeps @beside_setjmp call:@malloc
+define void @beside_setjmp(ptr %buffer) {
+  %again = call i32 @setjmp(ptr %buffer)
+  %block = call ptr @malloc(i64 8)
+  call void @reads(ptr %block)
+  ret void
+}
