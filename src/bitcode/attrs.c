@@ -38,6 +38,7 @@ const uint8_t attr_keys[ATTR_COUNT] = {
     [ATTR_ALLOCALIGN] = 80,
     [ATTR_ALLOCPTR] = 81,
     [ATTR_PRESPLITCOROUTINE] = 83,
+    [ATTR_SANITIZE_MEMORY] = 32,
     [ATTR_MEMORY] = 86,
     [ATTR_NOFPCLASS] = 87,
     [ATTR_WRITABLE] = 89,

@@ -80,7 +80,11 @@ static void note_obstacle(const ConductScan *scan, Position position, const Fact
     while (blame != end && (blame->subject != subject || !(blame->bits & fact->broken_by)))
         blame++;
     if (blame == end)
-        trace_rule(scan->trace, BLOCKED_RECURSION_TOO_TANGLED, NO_VALUE);
+        trace_rule(scan->trace,
+                   scan->graph->nodes[scan->function->id.index].is_recursive
+                       ? BLOCKED_RECURSION_TOO_TANGLED
+                       : BLOCKED_NOT_DEDUCED,
+                   NO_VALUE);
     else if (!id_exists(blame->at))
         trace_rule(scan->trace,
                    fact->attr == ATTR_NORECURSE ? BLOCKED_IS_RECURSIVE : BLOCKED_POINTER_ESCAPES,
@@ -116,7 +120,8 @@ void conduct_explain(const ConductScan *scan, const Conduct *conduct)
     conduct_summary(conduct, function, draft);
     for (size_t i = 0; i < COUNT_OF(function_facts); i++)
         explain_fact(scan, draft, AT_FUNCTION, &function_facts[i]);
-    explain_fact(scan, draft, AT_RESULT, &result_fact);
+    if (type_is_pointer(function->module->types, result_type(function)))
+        explain_fact(scan, draft, AT_RESULT, &result_fact);
     for (uint32_t i = 0; i < function->argument_count && i < TRACKED_ARGUMENTS; i++)
         for (size_t j = 0;
              j < COUNT_OF(parameter_facts) && value_is_pointer(function, (ValueId){i}); j++)

@@ -54,16 +54,10 @@ static void conclude(Trace *trace, TraceMark mark, Topic topic, PointerFacts fac
 static void cite_source(const Teller *teller, uint32_t source, Attr attr, Trace *trace)
 {
     const Place *place = &teller->places[source];
-    const Function *function = teller->network->inputs->bodies[place->function];
     PointerFacts facts = teller->network->facts[source];
     if (attr == ATTR_DEREFERENCEABLE && !facts.bytes && facts.bytes_or_null)
         attr = ATTR_DEREFERENCEABLE_OR_NULL;
-    PointerFacts stated = {0};
-    if (place->position != AT_FUNCTION)
-        stated = pointer_of_attrs(attrs_at(function->attrs, place->position), null_is_valid(function, TYPE(PTR)));
-    if (pointer_strength(facts, attr) && pointer_strength(stated, attr) >= pointer_strength(facts, attr))
-        trace_rule(trace, RULE_STATED_AT_SOURCE, NO_VALUE);
-    else if (place->is_told)
+    if (place->is_told)
         trace_cite(trace, topic_of_node(teller, source, attr));
     else if (pointer_strength(facts, attr))
         trace_rule(trace, RULE_BY_INDUCTION, NO_VALUE);
@@ -84,11 +78,17 @@ static void tell_site(const Teller *teller, uint32_t index, const Site *site)
             continue;
         TraceMark mark = trace_open(trace);
         bool is_freed = attr >= ATTR_DEREFERENCEABLE && source != NO_INDEX &&
-                        teller->network->facts[source].bytes && (!site->is_unfreed || site->may_dangle);
+                        teller->network->facts[source].bytes &&
+                        (!site->is_unfreed || site->may_dangle);
         Rule obstacle = is_freed ? BLOCKED_MAY_HAVE_BEEN_FREED : BLOCKED_NOTHING_SHOWS_IT;
         bool is_moved = !site->distance.is_exact || site->distance.bytes;
-        trace_rule(trace, !strength ? obstacle : is_moved ? RULE_AT_AN_OFFSET : RULE_SAME_POINTER, pointer);
-        if (source != NO_INDEX && (strength || !pointer_strength(teller->network->facts[source], attr)))
+        trace_rule(trace,
+                   !strength  ? obstacle
+                   : is_moved ? RULE_AT_AN_OFFSET
+                              : RULE_SAME_POINTER,
+                   pointer);
+        if (source != NO_INDEX &&
+            (strength || !pointer_strength(teller->network->facts[source], attr)))
             cite_source(teller, source, attr, trace);
         conclude(trace, mark, topic_of_site(function, site, attr), facts);
     }
@@ -104,18 +104,24 @@ static void tell_attr(const Teller *teller, uint32_t node, Attr attr, Trace *tra
     bool is_parameter = place->position >= 0;
     TraceMark mark = trace_open(trace);
     if (strength)
-        trace_rule(trace, is_parameter ? RULE_EVERY_CALLER : place->position == AT_RESULT ? RULE_EVERY_RETURN : RULE_EVERY_INPUT,
+        trace_rule(trace,
+                   is_parameter                   ? RULE_EVERY_CALLER
+                   : place->position == AT_RESULT ? RULE_EVERY_RETURN
+                                                  : RULE_EVERY_INPUT,
                    NO_VALUE);
     else if (is_parameter)
         trace_cite(trace, topic_of_node(teller, node, attr));
     for (uint32_t i = place->first_inlet; i != NO_INDEX; i = teller->inlets.items[i].next) {
         const Inlet *inlet = &teller->inlets.items[i];
-        PointerFacts facts = network_site_facts(network, inlet->site, network_node(network, inlet->function, inlet->site->source));
+        PointerFacts facts = network_site_facts(
+            network, inlet->site, network_node(network, inlet->function, inlet->site->source));
         if (!strength && pointer_strength(facts, attr))
             continue;
         if (!strength)
-            trace_rule(trace, is_parameter ? BLOCKED_A_CALLER_LACKS_IT : BLOCKED_AN_INPUT_LACKS_IT, NO_VALUE);
-        trace_cite(trace, topic_of_site(network->inputs->bodies[inlet->function], inlet->site, attr));
+            trace_rule(trace, is_parameter ? BLOCKED_A_CALLER_LACKS_IT : BLOCKED_AN_INPUT_LACKS_IT,
+                       NO_VALUE);
+        trace_cite(trace,
+                   topic_of_site(network->inputs->bodies[inlet->function], inlet->site, attr));
         if (!strength)
             break;
     }
@@ -167,7 +173,8 @@ static void find_places(Teller *teller, Arena *arena)
         for (uint32_t node = inputs->first_node[f]; node < inputs->first_node[f + 1]; node++)
             teller->places[node] = (Place){f, position++, NO_VALUE, NO_INDEX, NO_INDEX};
         for (uint32_t i = 0; i < inputs->sites[f].join_count; i++)
-            teller->places[network->first_join[f] + i] = (Place){f, AT_FUNCTION, inputs->sites[f].joins[i], NO_INDEX, NO_INDEX};
+            teller->places[network->first_join[f] + i] =
+                (Place){f, AT_FUNCTION, inputs->sites[f].joins[i], NO_INDEX, NO_INDEX};
     }
     for (uint32_t f = count; f-- > 0;) {
         for (uint32_t i = inputs->sites[f].count; i-- > 0;) {

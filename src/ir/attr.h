@@ -45,6 +45,7 @@
     X(PREALLOCATED,          "preallocated")              \
     X(PRESPLITCOROUTINE,     "presplitcoroutine")         \
     X(RETURNS_TWICE,         "returns_twice")             \
+    X(SANITIZE_MEMORY,       "sanitize_memory")           \
     X(SPECULATABLE,          "speculatable")              \
     X(SRET,                  "sret")                      \
     X(SWIFTERROR,            "swifterror")                \

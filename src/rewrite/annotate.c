@@ -15,7 +15,8 @@ static bool has_writable_parameter(const AttrList *attrs)
 static AttrSet compatible(AttrSet wanted, const AttrList *list, Position position)
 {
     const AttrSet *given = attrs_at(list, position);
-    if (given->flags & (ATTR_BIT(WRITABLE) | ATTR_BIT(INITIALIZES)) && !(attrs_access(&wanted) & MEMORY_WRITE)) {
+    if (given->flags & (ATTR_BIT(WRITABLE) | ATTR_BIT(INITIALIZES)) &&
+        !(attrs_access(&wanted) & MEMORY_WRITE)) {
         bool is_read = attrs_access(&wanted) & MEMORY_READ;
         wanted.flags &= ~(ATTR_BIT(READONLY) | ATTR_BIT(READNONE));
         wanted.flags |= is_read ? 0 : ATTR_BIT(WRITEONLY);
@@ -30,16 +31,21 @@ void annotations_add(const FunctionFacts *facts, FunctionEdits *edits, Arena *ke
     const Function *function = facts->body.original;
     vec_reserve(keep, edits, facts->attr_count);
     for (const NewAttrs *news = facts->attrs; news != facts->attrs + facts->attr_count; news++) {
-        const AttrList *list = id_exists(news->call) ? call_site(function, value_at(function, news->call))->attrs
-                                                     : function->attrs;
+        const AttrList *list = id_exists(news->call)
+                                   ? call_site(function, value_at(function, news->call))->attrs
+                                   : function->attrs;
         AttrSet wanted = compatible(*news->added, list, news->position);
+        if (attrs_have(function->attrs->function, SANITIZE_MEMORY)) /* it is part of that ABI */
+            wanted.flags &= ~ATTR_BIT(NOUNDEF);
         wanted = dialect_attrs(&wanted, news->position, function->module->release);
         AttrSet added = attrs_beyond(&wanted, attrs_at(list, news->position));
         if (!attrs_stated(&added))
             continue;
         bool is_same = memcmp(&added, news->added, sizeof added) == 0;
         vec_push(keep, edits,
-                 (Edit){.kind = EDIT_ATTRS, .at = news->call, .position = news->position,
+                 (Edit){.kind = EDIT_ATTRS,
+                        .at = news->call,
+                        .position = news->position,
                         .attrs = is_same ? news->added : NEW_COPY(keep, AttrSet, &added, 1)});
     }
 }

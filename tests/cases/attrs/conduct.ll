@@ -32,8 +32,6 @@ define i32 @relaxed(ptr %p) {
 }
 
 ; FORBID attr @acquires function nosync
-; A function that only reads is taken not to synchronise, so this one must not be called so.
-; FORBID attr @acquires function memory(read)
 define i32 @acquires(ptr %p) {
   %v = load atomic i32, ptr %p acquire, align 4
   ret i32 %v

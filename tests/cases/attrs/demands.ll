@@ -94,8 +94,8 @@ no:
   ret i8 0
 }
 
-; Any attribute would be true of it, and none of use.
-; FORBID attr @undefined %p align(2)
+; Any attribute would be true of %p, and none of use.
+; EXPECT attr @undefined function noreturn
 define void @undefined(ptr %p) {
   unreachable
 }
@@ -107,8 +107,9 @@ define void @jumps(ptr %buffer) {
   ret void
 }
 
-; FORBID attr @coroutine %p nonnull
-define void @coroutine(ptr %p) presplitcoroutine {
+; Refuted by linking a definition that ignores %p.
+; FORBID attr @replaceable %p nonnull
+define weak void @replaceable(ptr %p) {
   store i8 0, ptr %p
   ret void
 }

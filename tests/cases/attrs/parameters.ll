@@ -139,7 +139,7 @@ done:
   ret i8 %n
 }
 
-; A pointer is captured even if the function that stores it is far round a recursion.
+; LLVM 22 states the first two. Refuted by a %q that points to false: @ring_c stores %p in @kept.
 ; FORBID attr @ring_a %p captures(none)
 ; FORBID attr @ring_b %p captures(none)
 ; EXPECT attr @ring_a %q captures(none)
