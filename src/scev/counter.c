@@ -2,6 +2,8 @@
 #include "scev/node.h"
 #include "scev/translate.h"
 
+enum { MOST_ENDED_LOOPS = 2 };
+
 /* A local expression with each phi of the loop replaced by its recurrence. NO_EXPR if anything else
  * in it varies, or a phi depends on itself. Then each phi on that cycle fails, whichever is first.
  */
@@ -57,6 +59,36 @@ static ExprId common_incoming(Translation *translation, const Value *phi, bool o
         common = incoming;
     }
     return agree ? common : NO_EXPR;
+}
+
+static unsigned count_ended_loops(const Exprs *exprs, ExprId expr, LoopId loop)
+{
+    const Expr *node = expr_at(exprs, expr);
+    unsigned count =
+        node->kind == EXPR_RECURRENCE && !loop_encloses(&exprs->flow->loops, node->loop, loop);
+    for (uint32_t i = 0; node->has_recurrence && i < node->operand_count; i++)
+        count += count_ended_loops(exprs, node->operands[i], loop);
+    return count;
+}
+
+ValueId counter_start(const Translation *translation, const Value *phi)
+{
+    const Loop *loop = loop_at(translation->loops, loop_of(translation->loops, phi->block));
+    for (uint32_t i = 0; i < phi->operand_count; i++)
+        if (id_equal(phi_source(translation->function, phi, i), loop->entering))
+            return operand(translation->function, phi, i);
+    return NO_VALUE;
+}
+
+/* Where loop after loop counts on from the last, the start is named rather than spelled out. */
+static ExprId start_of(Translation *translation, const Value *phi, LoopId loop)
+{
+    Exprs *exprs = translation->exprs;
+    ExprId start = common_incoming(translation, phi, false);
+    if (!id_exists(start) || count_ended_loops(exprs, start, loop) <= MOST_ENDED_LOOPS)
+        return start;
+    ValueId first = counter_start(translation, phi);
+    return id_exists(first) ? expr_value(exprs, first, expr_width(exprs, start), NO_LOOP) : start;
 }
 
 /* A phi that takes last round's value of a recurrence is that recurrence, one step behind, if its
@@ -120,7 +152,7 @@ ExprId translate_counter(Translation *translation, const Value *phi)
 
     ExprId counter = NO_EXPR, step = resolve(translation, expr_sub(exprs, next, itself), loop);
     if (id_exists(step))
-        counter = expr_recurrence(exprs, loop, common_incoming(translation, phi, false), step);
+        counter = expr_recurrence(exprs, loop, start_of(translation, phi, loop), step);
     else if (translation->stack.count == waiting)
         counter = one_round_behind(translation, phi, resolve(translation, next, loop), loop);
     if (translation->stack.count == waiting && expr_is_recurrence_of(exprs, counter, loop))

@@ -86,24 +86,6 @@ Range evolution_range_of(Evolution *evolution, ExprId expr, ValueId at)
     return scene_range(&scene, expr);
 }
 
-Range evolution_range_on_entry(Evolution *evolution, ExprId expr, LoopId loop)
-{
-    return evolution_range_of(evolution, expr, evolution_entry(evolution, loop));
-}
-
-bool evolution_prove_of(Evolution *evolution, Predicate predicate, ExprId a, ExprId b, ValueId at)
-{
-    Scene scene;
-    scene_start(&scene, evolution, at);
-    return scene_proves(&scene, predicate, a, b);
-}
-
-bool evolution_prove_on_entry(Evolution *evolution, Predicate predicate, ExprId a, ExprId b,
-                              LoopId loop)
-{
-    return evolution_prove_of(evolution, predicate, a, b, evolution_entry(evolution, loop));
-}
-
 static bool adds_constant_to(const Function *function, ValueId id, const Value *phi)
 {
     const Value *value = value_at(function, id);
@@ -153,6 +135,25 @@ static bool uses_undef_once(Evolution *evolution, ValueId root)
     return true;
 }
 
+/* A comparison stands for itself, but the expressions of its sides may decide it. */
+static Range range_by_expression(Evolution *evolution, ValueId id, ValueId at)
+{
+    const Function *function = evolution->function;
+    const Value *value = value_at(function, id);
+    if (!id_exists(at) && value_is_instruction(function, id))
+        at = id;
+    if (value->op != OP_ICMP)
+        return evolution_range_of(evolution, evolution_of(evolution, id), at);
+    ValueId a = operand(function, value, 0), b = operand(function, value, 1);
+    if (!values_width(evolution->values, a) || !never_undef(evolution->values, id))
+        return range_full(1);
+    if (evolution_prove(evolution, value->predicate, a, b, at))
+        return range_constant(1, 1);
+    return evolution_prove(evolution, predicate_inverse(value->predicate), a, b, at)
+               ? range_constant(0, 1)
+               : range_full(1);
+}
+
 Range evolution_range(Evolution *evolution, ValueId value, ValueId at)
 {
     Trace *trace = evolution->trace;
@@ -161,13 +162,12 @@ Range evolution_range(Evolution *evolution, ValueId value, ValueId at)
     Range range = values_range_at(evolution->values, value, at);
     ExprId expr = evolution_of(evolution, value);
     if (!id_exists(expr) || range_is_empty(range) || range_is_constant(range) ||
-        expr_is(&evolution->exprs, expr, EXPR_VALUE))
+        (expr_is(&evolution->exprs, expr, EXPR_VALUE) && value_at(function, value)->op != OP_ICMP))
         return range;
 
     TraceMark attempt = trace_open(trace);
-    bool is_anywhere = !id_exists(at) && value_is_instruction(function, value);
-    Range both =
-        range_intersect(range, evolution_range_of(evolution, expr, is_anywhere ? value : at));
+
+    Range both = range_intersect(range, range_by_expression(evolution, value, at));
     if (range_equal(both, range) || range_is_empty(both) || !uses_undef_once(evolution, value)) {
         trace_discard(trace, attempt);
         return range;
@@ -188,7 +188,9 @@ bool evolution_prove(Evolution *evolution, Predicate predicate, ValueId a, Value
     Trace *trace = evolution->trace;
     TraceMark mark = trace_open(trace);
     ExprId left = evolution_of(evolution, a), right = evolution_of(evolution, b);
-    if (!evolution_prove_of(evolution, predicate, left, right, at)) {
+    Scene scene;
+    scene_start(&scene, evolution, at);
+    if (!scene_proves(&scene, predicate, left, right)) {
         trace_discard(trace, mark);
         return false;
     }

@@ -45,12 +45,6 @@ ExprId evolution_seen_from(Evolution *evolution, ExprId expr, LoopId scope);
 
 /* Under the conditions that hold at a point. NO_VALUE means wherever it is defined. */
 Range evolution_range_of(Evolution *evolution, ExprId expr, ValueId at);
-/* Under those that hold each time the loop is entered, of an expression that is invariant in it. */
-Range evolution_range_on_entry(Evolution *evolution, ExprId expr, LoopId loop);
-/* Is `a predicate b` true at the point; each time the loop is entered? */
-bool evolution_prove_of(Evolution *evolution, Predicate predicate, ExprId a, ExprId b, ValueId at);
-bool evolution_prove_on_entry(Evolution *evolution, Predicate predicate, ExprId a, ExprId b,
-                              LoopId loop);
 
 /* `values_range_at`, `values_prove` and `values_no_wrap`, and then what expressions add to them.
  * They cost several times as much. */

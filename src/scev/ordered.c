@@ -111,7 +111,7 @@ static unsigned steps_along(const Track *track, bool against, Range step)
 static void limit_rounds(Track *track, bool is_reached)
 {
     Int rounds = (track->top - track->starts.first) / MAX_OF(track->strides.first, 1);
-    rounds += !is_reached && rounds < track->top;
+    rounds += !is_reached && rounds != ~(Int)0;
     track->most_rounds = MIN_OF(track->most_rounds, rounds);
 }
 
@@ -155,10 +155,11 @@ static bool stays_on_track(Track *track)
         return true;
     bool is_plain = !track->limit_varies && track->strides.first == track->strides.last;
     if (is_plain && !track->is_inclusive && track->strides.first &&
-        scene_proves(track->scene, track->order | IF_EQUAL, track->start, track->limit) &&
         scene_divides(track->scene, track->strides.first,
-                      distance_between(track, track->start, track->limit)))
+                      distance_between(track, track->start, track->limit))) {
+        limit_rounds(track, true);
         return because_of(trace, RULE_LANDS_ON_LIMIT, race->test.condition, true);
+    }
 
     if (race_steps(race, false, steps_along(track, false, scene_range(track->scene, race->step)))) {
         limit_rounds(track, is_always_reached(track));
@@ -206,7 +207,8 @@ static bool make_strict(Track *track)
     } else if (track->starts.first > 0) {
         track->start = expr_add_constant(exprs, track->start, -forward(track));
         track->starts = (Places){track->starts.first - 1, track->starts.last - 1};
-    } else if (!track->limit_varies && race_must_end(track->race)) {
+    } else if (id_equal(track->limit, track->race->test.right) && !track->limit_varies &&
+               race_must_end(track->race)) {
         scene_assume(track->scene, track->order, track->limit, number_at(track, track->top));
         track->limits = (Places){MIN_OF(track->limits.first, track->top - 1), track->top - 1};
         return make_strict(track);

@@ -15,41 +15,57 @@ static bool is_promised_to_end(Context *context, LoopId loop)
             !(context_loop_effects(context, loop) & MAY_PROGRESS));
 }
 
-bool race_must_end(Race *race)
+/* A cycle that spins within the loop would keep it from going round and round. */
+static bool inner_cycles_end(const Counting *counting, uint8_t *rests_on)
 {
-    const Counting *counting = race->counting;
-    Context *context = counting->evolution->values->context;
-    if (!is_promised_to_end(context, counting->loop) ||
-        !test_is_only_way_out(counting, &race->test))
+    Evolution *evolution = counting->evolution;
+    Context *context = evolution->values->context;
+    const Loop *shape = counting->shape;
+    bool all_end = !shape->has_irreducible && shape->end - counting->loop.index <= MOST_INNER_LOOPS;
+    uint8_t needed = 0;
+    for (LoopId inner = {counting->loop.index + 1}; all_end && inner.index < shape->end;
+         inner.index++) {
+        bool is_promised = is_promised_to_end(context, inner);
+        const LoopCount *count =
+            is_promised && (*rests_on & RESTS_ON_PROGRESS) ? NULL : count_ahead(evolution, inner);
+        bool is_counted = count && count->bounded;
+        all_end = is_counted || is_promised;
+        needed |= is_counted ? count->rests_on : RESTS_ON_PROGRESS;
+    }
+    if (all_end) {
+        *rests_on |= needed;
+        return true;
+    }
+    *rests_on |= RESTS_ON_PROGRESS; /* a promise of the function covers all its cycles */
+    return (evolution->function->attrs->function->flags &
+            (ATTR_BIT(WILLRETURN) | ATTR_BIT(MUSTPROGRESS))) &&
+           is_promised_to_end(context, counting->loop);
+}
+
+/* Nothing but the test keeps the loop from running for ever. */
+static bool runs_until_test(Race *race, uint8_t rests_on)
+{
+    if (!test_is_only_way_out(race->counting, &race->test) ||
+        !inner_cycles_end(race->counting, &rests_on))
         return false;
-    context_explain_loop(context, counting->loop);
-    trace_rule(counting->evolution->trace, RULE_ONLY_WAY_OUT, race->test.condition);
-    race->rests_on |= RESTS_ON_PROGRESS;
+    trace_rule(race->scene->evolution->trace, RULE_ONLY_WAY_OUT, race->test.condition);
+    race->rests_on |= rests_on;
     return true;
 }
 
-/* Only an inner cycle that spins could keep the loop from going round and round. */
+bool race_must_end(Race *race)
+{
+    Context *context = race->scene->evolution->values->context;
+    if (!is_promised_to_end(context, race->counting->loop) ||
+        !runs_until_test(race, RESTS_ON_PROGRESS))
+        return false;
+    context_explain_loop(context, race->counting->loop);
+    return true;
+}
+
 bool race_cannot_overflow(Race *race)
 {
-    const Counting *counting = race->counting;
-    Evolution *evolution = counting->evolution;
-    if (!test_is_only_way_out(counting, &race->test))
-        return false;
-    uint8_t rests_on = RESTS_ON_UB;
-    bool all_end = !counting->shape->has_irreducible &&
-                   counting->shape->end - counting->loop.index <= MOST_INNER_LOOPS;
-    for (LoopId inner = {counting->loop.index + 1}; all_end && inner.index < counting->shape->end;
-         inner.index++) {
-        const LoopCount *count = count_ahead(evolution, inner);
-        bool is_counted = count && count->bounded;
-        all_end = is_counted || is_promised_to_end(evolution->values->context, inner);
-        rests_on |= is_counted ? count->rests_on : RESTS_ON_PROGRESS;
-    }
-    if (!all_end)
-        return race_must_end(race);
-    trace_rule(evolution->trace, RULE_ONLY_WAY_OUT, race->test.condition);
-    race->rests_on |= rests_on;
-    return true;
+    return runs_until_test(race, RESTS_ON_UB);
 }
 
 unsigned race_steps(Race *race, bool of_right, unsigned wanted)

@@ -46,16 +46,6 @@ static ExprId widen_by_range(Widening *widening, ExprId narrow)
     return expr_resize(exprs, extension, narrow, widening->width);
 }
 
-/* The one value with which the loop is entered, or NO_VALUE. */
-static ValueId start_of(const Translation *translation, const Value *phi)
-{
-    const Loop *loop = loop_at(translation->loops, loop_of(translation->loops, phi->block));
-    for (uint32_t i = 0; i < phi->operand_count; i++)
-        if (id_equal(phi_source(translation->function, phi, i), loop->entering))
-            return operand(translation->function, phi, i);
-    return NO_VALUE;
-}
-
 static ExprId widen_counter(Widening *widening, const Value *phi, ExprId narrow)
 {
     Translation *translation = widening->translation;
@@ -65,7 +55,7 @@ static ExprId widen_counter(Widening *widening, const Value *phi, ExprId narrow)
     if (!steps || !expr_as_affine(translation->exprs, narrow,
                                   loop_of(translation->loops, phi->block), &start, &step))
         return NO_EXPR;
-    ValueId first = start_of(translation, phi), at = value_id(translation->function, phi);
+    ValueId first = counter_start(translation, phi), at = value_id(translation->function, phi);
     steps = steps_settle(steps, range_without_facts(evolution, start, at),
                          range_without_facts(evolution, step, at));
     start = id_exists(first) ? widen_value(widening, first) : widen_by_range(widening, start);
