@@ -1,5 +1,6 @@
 #include "rewrite/fold.h"
 
+#include "rewrite/counter.h"
 #include "rewrite/folder.h"
 #include "rewrite/rewrite.h"
 #include "value/poison.h"
@@ -16,12 +17,28 @@ static Decision decide_by_values(Analysis *analysis, ValueId id)
     return range.umin ? ALWAYS_TRUE : ALWAYS_FALSE;
 }
 
+/* A test that is the only way out of its loop is hardly ever decided. */
+static bool checks_counter(const Analysis *analysis, ValueId id)
+{
+    const Function *function = analysis->function;
+    const Value *compare = value_at(function, id);
+    LoopId loop = counter_loop(analysis, operand(function, compare, 0));
+    if (!id_exists(loop))
+        loop = counter_loop(analysis, operand(function, compare, 1));
+    if (!id_exists(loop))
+        return false;
+    const Loop *around = loop_at(&analysis->flow->loops, loop);
+    if (around->exit_count != 1)
+        return true;
+    const Value *branch = value_at(function, block_terminator(function, around->exits[0].from));
+    return branch->op != OP_BR || !id_equal(operand(function, branch, 0), id);
+}
+
 static bool is_proved(Analysis *analysis, Predicate predicate, ValueId id)
 {
     const Value *compare = value_at(analysis->function, id);
-    ValueId a = operand(analysis->function, compare, 0),
-            b = operand(analysis->function, compare, 1);
-    if (id_exists(loop_of(&analysis->flow->loops, compare->block)))
+    ValueId a = operand(analysis->function, compare, 0), b = operand(analysis->function, compare, 1);
+    if (checks_counter(analysis, id))
         return evolution_prove(analysis->evolution, predicate, a, b, id);
     return values_prove(analysis->values, predicate, a, b, id);
 }
@@ -29,15 +46,14 @@ static bool is_proved(Analysis *analysis, Predicate predicate, ValueId id)
 static Decision decide(Analysis *analysis, ValueId id)
 {
     const Value *compare = value_at(analysis->function, id);
+    if (predicate_is_equality(compare->predicate) && analysis_tests_nonnull(analysis, id, NULL))
+        return compare->predicate == ICMP_NE ? ALWAYS_TRUE : ALWAYS_FALSE;
     Decision decision = decide_by_values(analysis, id);
     if (decision != UNDECIDED)
         return decision;
-    if (predicate_is_equality(compare->predicate) && analysis_tests_nonnull(analysis, id, NULL))
-        return compare->predicate == ICMP_NE ? ALWAYS_TRUE : ALWAYS_FALSE;
     if (is_proved(analysis, compare->predicate, id))
         return ALWAYS_TRUE;
-    return is_proved(analysis, predicate_inverse(compare->predicate), id) ? ALWAYS_FALSE
-                                                                          : UNDECIDED;
+    return is_proved(analysis, predicate_inverse(compare->predicate), id) ? ALWAYS_FALSE : UNDECIDED;
 }
 
 /* Where an operand is poison the comparison is too, and any constant may stand for that. */

@@ -1,6 +1,7 @@
 #include "value/values.h"
 
 #include "value/graph.h"
+#include "value/poison_tables.h"
 
 Values *values_new(const Function *function, const Flow *flow, const Effects *effects,
                    Context *context, const AttrList *own, Arena *arena, Trace *trace)
@@ -14,6 +15,13 @@ Values *values_new(const Function *function, const Flow *flow, const Effects *ef
                        .arena = arena,
                        .trace = trace};
     return values;
+}
+
+void values_set_context(Values *values, Context *context)
+{
+    values->context = context;
+    if (values->poison)
+        values->poison->dooms = NULL;
 }
 
 enum { MOST_REVISITED = 2 };

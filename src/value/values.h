@@ -37,6 +37,9 @@ typedef struct Values {
 Values *values_new(const Function *function, const Flow *flow, const Effects *effects,
                    Context *context, const AttrList *own, Arena *arena, Trace *trace);
 
+/* Takes a context that knows more, and forgets what was found with the old one. */
+void values_set_context(Values *values, Context *context);
+
 /* The width of an integer or pointer that we analyse. 0 for any other value, about which the
  * questions below must not be asked. */
 static inline unsigned values_width(const Values *values, ValueId value)
