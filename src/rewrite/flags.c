@@ -54,7 +54,7 @@ static bool is_nonnegative(const Prover *prover, ValueId value, ValueId at)
         (!prover->is_thorough &&
          first_round(analysis, value, counter_loop(analysis, value), at).smin < 0))
         return false;
-    return evolution_range(analysis->evolution, value, at).smin >= 0;
+    return evolution_range(analysis_with_counts(analysis)->evolution, value, at).smin >= 0;
 }
 
 static unsigned flags_of_narrowing(Range from, unsigned width)
@@ -71,8 +71,9 @@ static unsigned prove_truncation(const Prover *prover, ValueId id, unsigned want
     ValueId from = operand(analysis->function, cast, 0);
     if (!values_width(analysis->values, from))
         return 0;
-    Range range = may_ask_evolution(prover, from) ? evolution_range(analysis->evolution, from, id)
-                                                  : values_range_at(analysis->values, from, id);
+    Range range = may_ask_evolution(prover, from)
+                      ? evolution_range(analysis_with_counts(analysis)->evolution, from, id)
+                      : values_range_at(analysis->values, from, id);
     return because(analysis->trace, RULE_FLAG_FITS,
                    flags_of_narrowing(range, type_int_width(cast->type)) & wanted);
 }
@@ -106,7 +107,8 @@ static bool nsw_gives_nuw(const Prover *prover, ValueId id)
            is_nonnegative(prover, operand(analysis->function, value, 0), id);
 }
 
-/* The flags for which `a op b` may be worth a question: not those that the first round can break. */
+/* The flags for which `a op b` may be worth a question: not those that the first round can break.
+ */
 static unsigned hopeful_flags(Analysis *analysis, ValueId id, ValueId a, ValueId b)
 {
     LoopId loop = counter_loop(analysis, a);
@@ -135,8 +137,9 @@ static unsigned prove_arithmetic(const Prover *prover, ValueId id, unsigned want
     unsigned open = wanted & ~proved;
     if (!prover->is_thorough)
         open &= hopeful_flags(analysis, id, a, b);
-    return proved |
-           (open ? evolution_no_wrap(analysis->evolution, value->op, a, b, id, open) : 0);
+    return proved | (open ? evolution_no_wrap(analysis_with_counts(analysis)->evolution, value->op,
+                                              a, b, id, open)
+                          : 0);
 }
 
 static unsigned prove(const Prover *prover, ValueId id, unsigned wanted)
@@ -152,8 +155,7 @@ static unsigned prove(const Prover *prover, ValueId id, unsigned wanted)
                    ? because(analysis->trace, RULE_FLAG_NOT_NEGATIVE, FLAG_NNEG)
                    : 0;
     case OP_GEP:
-        return only_rises(prover, id) ? because(analysis->trace, RULE_FLAG_FROM_NSW, FLAG_NUW)
-                                        : 0;
+        return only_rises(prover, id) ? because(analysis->trace, RULE_FLAG_FROM_NSW, FLAG_NUW) : 0;
     default:
         return prove_arithmetic(prover, id, wanted);
     }

@@ -3,6 +3,7 @@
 #include "rewrite/counter.h"
 #include "rewrite/folder.h"
 #include "rewrite/rewrite.h"
+#include "value/condition.h"
 #include "value/poison.h"
 
 /* ---- Comparisons ---- */
@@ -37,10 +38,27 @@ static bool checks_counter(const Analysis *analysis, ValueId id)
 static bool is_proved(Analysis *analysis, Predicate predicate, ValueId id)
 {
     const Value *compare = value_at(analysis->function, id);
-    ValueId a = operand(analysis->function, compare, 0), b = operand(analysis->function, compare, 1);
+    ValueId a = operand(analysis->function, compare, 0),
+            b = operand(analysis->function, compare, 1);
     if (checks_counter(analysis, id))
-        return evolution_prove(analysis->evolution, predicate, a, b, id);
+        return evolution_prove(analysis_with_counts(analysis)->evolution, predicate, a, b, id);
     return values_prove(analysis->values, predicate, a, b, id);
+}
+
+/* Against a constant the range has said it all, unless an earlier test took out that very number or
+ * came after the operand was computed. */
+static bool may_be_related(Analysis *analysis, ValueId id)
+{
+    const Function *function = analysis->function;
+    const Value *compare = value_at(function, id);
+    ValueId a = operand(function, compare, 0), b = operand(function, compare, 1);
+    if (!value_is_constant(function, b) || checks_counter(analysis, id))
+        return true;
+    const Value *left = value_at(function, a);
+    if (op_info[left->op].form != FORM_OTHER && !id_equal(left->block, compare->block))
+        return true;
+    ConditionWalk walk = conditions_about(analysis->values, a, id);
+    return conditions_next(&walk, &(Condition){0});
 }
 
 static Decision decide(Analysis *analysis, ValueId id)
@@ -49,11 +67,12 @@ static Decision decide(Analysis *analysis, ValueId id)
     if (predicate_is_equality(compare->predicate) && analysis_tests_nonnull(analysis, id, NULL))
         return compare->predicate == ICMP_NE ? ALWAYS_TRUE : ALWAYS_FALSE;
     Decision decision = decide_by_values(analysis, id);
-    if (decision != UNDECIDED)
+    if (decision != UNDECIDED || !may_be_related(analysis, id))
         return decision;
     if (is_proved(analysis, compare->predicate, id))
         return ALWAYS_TRUE;
-    return is_proved(analysis, predicate_inverse(compare->predicate), id) ? ALWAYS_FALSE : UNDECIDED;
+    return is_proved(analysis, predicate_inverse(compare->predicate), id) ? ALWAYS_FALSE
+                                                                          : UNDECIDED;
 }
 
 /* Where an operand is poison the comparison is too, and any constant may stand for that. */

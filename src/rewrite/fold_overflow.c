@@ -78,8 +78,9 @@ static void fold_safe_call(Liveness *liveness, ValueId id, ValueId call)
         !is_only_taken_apart(liveness, call, false))
         return;
     TraceMark mark = trace_open(analysis->trace);
-    if (!evolution_no_wrap(analysis->evolution, overflow.op, operand(function, value, 0),
-                           operand(function, value, 1), id, overflow.flag)) {
+    if (!evolution_no_wrap(analysis_with_counts(analysis)->evolution, overflow.op,
+                           operand(function, value, 0), operand(function, value, 1), id,
+                           overflow.flag)) {
         trace_discard(analysis->trace, mark);
         return;
     }

@@ -19,7 +19,7 @@ FunctionEdits rewrite_function(const Solution *solution, FunctionId id, unsigned
         annotations_add(facts, &edits, keep);
     if (!(kinds & ~REWRITE_BIT(ATTRS)))
         return edits;
-    Analysis *analysis = solution_analyse(solution, id, work, trace);
+    Analysis *analysis = solution_analyse_uncounted(solution, id, work, trace);
     if (kinds & REWRITE_BIT(FLAGS))
         flags_add(analysis, &edits, keep);
     if (kinds & (REWRITE_BIT(SELECTS) | REWRITE_BIT(OVERFLOWS) | REWRITE_BIT(COMPARISONS)))

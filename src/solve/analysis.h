@@ -33,6 +33,14 @@ Analysis *analysis_new(Body body, const Flow *flow, const AttrList *own, const E
 /* Counts every loop, and tells the context which of them end. */
 void analysis_count_loops(Analysis *analysis);
 
+/* Does that unless it is done. */
+static inline Analysis *analysis_with_counts(Analysis *analysis)
+{
+    if (!analysis->counts)
+        analysis_count_loops(analysis);
+    return analysis;
+}
+
 /* For a comparison with null: is the other operand non-null there, unless it is poison? Then its
  * step is cited, and `witness`, which may be null, is set to an instruction that would be undefined
  * otherwise, if one is the reason. Logarithmic. */

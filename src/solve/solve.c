@@ -2,10 +2,9 @@
 #include "support/clock.h"
 
 const char *const solve_phase_name[SOLVE_PHASES] = {
-    [SOLVE_CALL_GRAPH] = "call graph", 
-    [SOLVE_UPWARD] = "callees first",  [SOLVE_DOWNWARD] = "callers first",
-    [SOLVE_AGAIN] = "callees again",   [SOLVE_LOOPS] = "loops and calls",
-    [SOLVE_POINTERS] = "pointers"};
+    [SOLVE_CALL_GRAPH] = "call graph",  [SOLVE_UPWARD] = "callees first",
+    [SOLVE_DOWNWARD] = "callers first", [SOLVE_AGAIN] = "callees again",
+    [SOLVE_LOOPS] = "loops and calls",  [SOLVE_POINTERS] = "pointers"};
 
 const AttrList *own_attrs(const Function *function, const AttrList *known, Arena *arena)
 {
@@ -27,7 +26,8 @@ const Live *run_live(const Run *run, FunctionId id, uint32_t horizon, Arena *are
 {
     FunctionState *state = &run->states[id.index];
     const Cfg *cfg = &run->solution->program->flows[id.index].cfg;
-    Summaries summaries = {run->module, run->solution->summaries.of, run->graph.rank, horizon, run->before};
+    Summaries summaries = {run->module, run->solution->summaries.of, run->graph.rank, horizon,
+                           run->before};
     if (!state->live.effects)
         state->live = live_new(run_body(run, id, worker), cfg, &summaries, arena);
     else if (state->is_stale)
@@ -57,17 +57,17 @@ static void find_calls(Run *run, Crew *crew)
     bool *is_closed = run->solution->is_closed = NEW_RAW(keep, bool, count);
     for (uint32_t i = 0; i < count; i++) {
         is_closed[i] = run->graph.nodes[i].is_closed;
-        first_node[i + 1] = first_node[i] + run->before[i].is_deduced + (is_closed[i] ? run->module->functions[i].argument_count : 0);
+        first_node[i + 1] = first_node[i] + run->before[i].is_deduced +
+                            (is_closed[i] ? run->module->functions[i].argument_count : 0);
     }
 }
 
 const Solution *solve(const Program *program, SolveOptions options, Crew *crew)
 {
     static void (*const phases[SOLVE_PHASES])(Run *, Crew *) = {
-        [SOLVE_CALL_GRAPH] = find_calls,  
-        [SOLVE_UPWARD] = sweep_upward,    [SOLVE_DOWNWARD] = sweep_downward,
-        [SOLVE_AGAIN] = sweep_again,      [SOLVE_LOOPS] = sweep_loops,
-        [SOLVE_POINTERS] = solve_pointers};
+        [SOLVE_CALL_GRAPH] = find_calls,   [SOLVE_UPWARD] = sweep_upward,
+        [SOLVE_DOWNWARD] = sweep_downward, [SOLVE_AGAIN] = sweep_again,
+        [SOLVE_LOOPS] = sweep_loops,       [SOLVE_POINTERS] = solve_pointers};
     double start = clock_seconds();
     Arena *keep = &crew->workers[0].keep;
     const Module *module = &program->module;
@@ -92,14 +92,21 @@ const Solution *solve(const Program *program, SolveOptions options, Crew *crew)
     return solution;
 }
 
-Analysis *solution_analyse(const Solution *solution, FunctionId id, Arena *arena, Trace *trace)
+Analysis *solution_analyse_uncounted(const Solution *solution, FunctionId id, Arena *arena,
+                                     Trace *trace)
 {
     const FunctionFacts *facts = solution_facts(solution, id);
     const Function *function = facts->body.function;
-    Analysis *analysis =
-        analysis_new(facts->body, &solution->program->flows[id.index],
-                     own_attrs(function, facts->known, arena), effects_new(function, &solution->summaries, arena), arena, trace);
+    Analysis *analysis = analysis_new(
+        facts->body, &solution->program->flows[id.index], own_attrs(function, facts->known, arena),
+        effects_new(function, &solution->summaries, arena), arena, trace);
     analysis->sites = facts->sites;
+    return analysis;
+}
+
+Analysis *solution_analyse(const Solution *solution, FunctionId id, Arena *arena, Trace *trace)
+{
+    Analysis *analysis = solution_analyse_uncounted(solution, id, arena, trace);
     analysis_count_loops(analysis);
     return analysis;
 }

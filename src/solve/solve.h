@@ -44,7 +44,7 @@ typedef struct {
 
 typedef enum {
     SOLVE_CALL_GRAPH,
-    
+
     SOLVE_UPWARD,
     SOLVE_DOWNWARD,
     SOLVE_AGAIN,
@@ -82,6 +82,9 @@ static inline const FunctionFacts *solution_facts(const Solution *solution, Func
 /* Builds the analyses of a defined function again, from the final summaries. Any number of threads
  * may do so at once. With a `trace`, the caller has begun a pass on it. */
 Analysis *solution_analyse(const Solution *solution, FunctionId id, Arena *arena, Trace *trace);
+/* The same, for a caller that may never need `analysis_with_counts`. */
+Analysis *solution_analyse_uncounted(const Solution *solution, FunctionId id, Arena *arena,
+                                     Trace *trace);
 
 /* An attribute as the `attr` claim names it. */
 typedef struct {

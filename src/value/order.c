@@ -391,13 +391,12 @@ static bool is_at_most(const Point *point, Bound a, Bound b, unsigned depth)
     if (assumed.phi && reaches(point, assumed.is_less ? &upper : &lower, assumed.phi))
         return true;
     return any_pair_is_ordered(point, &upper, &lower, 0) ||
-           (depth && any_pair_is_ordered(point, &upper, &lower, depth));
+           (depth && *point->attempts && any_pair_is_ordered(point, &upper, &lower, depth));
 }
 
 static bool is_ordered(Values *values, ValueId a, ValueId b, bool is_signed, SignedInt gap,
-                       ValueId at)
+                       ValueId at, unsigned attempts)
 {
-    unsigned attempts = PHI_ATTEMPTS;
     Point point = {.values = values, .at = at, .to = NO_BLOCK, .attempts = &attempts};
     TraceMark mark = trace_open(values->trace);
     if (values_width(values, a) <= WIDEST_ORDERED &&
@@ -449,11 +448,13 @@ static bool prove(Values *values, Predicate predicate, ValueId a, ValueId b, Val
     if (a_is_constant || value_is_constant(values->function, b))
         return false;
     if (predicate == ICMP_EQ)
-        return is_ordered(values, a, b, false, 0, at) && is_ordered(values, b, a, false, 0, at);
+        return is_ordered(values, a, b, false, 0, at, 0) &&
+               is_ordered(values, b, a, false, 0, at, 0);
     if (predicate != ICMP_NE)
-        return is_ordered(values, a, b, is_signed, (left & ~predicate & IF_EQUAL) != 0, at);
-    return is_ordered(values, a, b, false, 1, at) || is_ordered(values, b, a, false, 1, at) ||
-           is_ordered(values, a, b, true, 1, at) || is_ordered(values, b, a, true, 1, at);
+        return is_ordered(values, a, b, is_signed, (left & ~predicate & IF_EQUAL) != 0, at,
+                          PHI_ATTEMPTS);
+    return is_ordered(values, a, b, false, 1, at, 0) || is_ordered(values, b, a, false, 1, at, 0) ||
+           is_ordered(values, a, b, true, 1, at, 0) || is_ordered(values, b, a, true, 1, at, 0);
 }
 
 bool values_prove(Values *values, Predicate predicate, ValueId a, ValueId b, ValueId at)

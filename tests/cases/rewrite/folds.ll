@@ -105,3 +105,40 @@ define i1 @still_read(i16 %x, i16 %y, ptr %out) {
   %answer = or i1 %spilled, %some
   ret i1 %answer
 }
+
+; The sum is computed before the test that bounds it.
+; EXPECT rewrite @tested_later %small
+; FORBID rewrite @tested_later %smaller
+define void @tested_later(i8 %x) {
+entry:
+  %sum = add i8 %x, 5
+  %fits = icmp ult i8 %x, 10
+  br i1 %fits, label %yes, label %no
+yes:
+  %small = icmp ult i8 %sum, 15
+  %smaller = icmp ult i8 %sum, 14
+  ret void
+no:
+  ret void
+}
+
+; A bounds check in a loop that counts up to the bound and stops on equality.
+; EXPECT rewrite @bounds_check %inside
+; FORBID rewrite @bounds_check %next.inside
+define void @bounds_check(i32 noundef %n, ptr %out) {
+entry:
+  br label %test
+test:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %done = icmp eq i32 %i, %n
+  br i1 %done, label %exit, label %body
+body:
+  %inside = icmp ult i32 %i, %n
+  %next = add i32 %i, 1
+  %next.inside = icmp ult i32 %next, %n
+  %both = xor i1 %inside, %next.inside
+  store i1 %both, ptr %out
+  br label %test
+exit:
+  ret void
+}
