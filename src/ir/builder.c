@@ -18,6 +18,7 @@ void builder_begin(Builder *builder, Function *function)
     builder->operands.count = builder->constant_operands.count = 0;
     builder->blocks.count = builder->block_refs.count = builder->calls.count = 0;
     builder->integers.count = builder->promises.count = builder->forwards.count = 0;
+    builder->geps.count = builder->call_values.count = 0;
 
     const Type *signature = type_at(builder->module->types, function->signature);
     for (uint32_t i = 0; i < signature->member_count; i++) {
@@ -138,21 +139,29 @@ ValueId builder_expression(Builder *builder, Value shape, const ValueId *operand
     shape.first_operand = builder->constant_operands.count;
     for (uint32_t i = 0; i < shape.operand_count; i++)
         vec_push(builder->arrays, &builder->constant_operands, operands[i]);
+    if (shape.op == OP_GEP)
+        vec_push(builder->arrays, &builder->geps, PROVISIONAL_CONSTANT | builder->constants.count);
     return add_constant(builder, shape);
 }
 
-static uint32_t without_forward(Builder *builder, uint32_t index)
+static uint32_t without_forward(const Builder *builder, uint32_t index)
 {
-    return index & PROVISIONAL_FORWARD ? builder_forward_at(builder, index)->target : index;
+    bool is_forward = index & PROVISIONAL_FORWARD;
+    return is_forward ? builder->forwards.items[index & ~PROVISIONAL_FORWARD].target : index;
 }
 
-static void resolve_operands(Builder *builder, ValueId *to, const ValueId *from, uint32_t count)
+/* Constants go after the instructions. */
+static uint32_t resolved(const Builder *builder, uint32_t index)
 {
-    uint32_t shift = builder->locals.count - PROVISIONAL_CONSTANT;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t index = without_forward(builder, from[i].index);
-        to[i].index = index + (index / PROVISIONAL_CONSTANT) * shift;
-    }
+    index = without_forward(builder, index);
+    return index + index / PROVISIONAL_CONSTANT * (builder->locals.count - PROVISIONAL_CONSTANT);
+}
+
+static void resolve_operands(const Builder *builder, ValueId *restrict to, const ValueId *from,
+                             uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        to[i].index = resolved(builder, from[i].index);
 }
 
 static void find_constant_offset(const Function *function, Value *gep)
@@ -198,9 +207,9 @@ static Value *store_values(Builder *builder)
     Value *values = NEW_RAW(builder->keep, Value, builder->locals.count + builder->constants.count);
     memcpy(values, builder->locals.items, builder->locals.count * sizeof(Value));
     for (uint32_t i = 0; i < builder->constants.count; i++) {
-        Value *constant = &values[builder->locals.count + i];
-        *constant = builder->constants.items[i];
-        constant->first_operand += builder->operands.count;
+        Value constant = builder->constants.items[i];
+        constant.first_operand += builder->operands.count;
+        values[builder->locals.count + i] = constant;
     }
     return values;
 }
@@ -220,24 +229,13 @@ static void store_references(Builder *builder)
     builder->function->block_refs = blocks;
 }
 
-/* The values are first sorted out without a branch, which their mixture would defeat. */
-static void finish_values(Builder *builder, Value *values, CallSite *calls)
+static void finish_values(const Builder *builder, Value *values, CallSite *calls)
 {
     const Function *function = builder->function;
-    uint32_t count = function->value_count;
-    vec_reserve(builder->arrays, &builder->unfinished, 2 * count);
-    uint32_t *geps = builder->unfinished.items, *call_values = geps + count;
-    uint32_t gep_count = 0, call_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        Opcode op = values[i].op;
-        geps[gep_count] = call_values[call_count] = i;
-        gep_count += op == OP_GEP;
-        call_count += (op == OP_CALL) | (op == OP_INVOKE) | (op == OP_CALLBR);
-    }
-    for (uint32_t i = 0; i < gep_count; i++)
-        find_constant_offset(function, &values[geps[i]]);
-    for (uint32_t i = 0; i < call_count; i++)
-        find_callee(function, &values[call_values[i]], &calls[values[call_values[i]].call]);
+    for (uint32_t i = 0; i < builder->geps.count; i++)
+        find_constant_offset(function, &values[resolved(builder, builder->geps.items[i])]);
+    for (uint32_t i = 0; i < builder->calls.count; i++)
+        find_callee(function, &values[builder->call_values.items[i]], &calls[i]);
 }
 
 #define STORED(builder, T, array) \

@@ -44,7 +44,7 @@ typedef struct {
      * `first_serial`, and a slot with a lower number is free. */
     VEC(ConstantSlot) constant_slots;
     uint32_t first_serial;
-    VEC(uint32_t) unfinished; /* for `builder_finish` */
+    VEC(uint32_t) geps, call_values; /* what `builder_finish` has more to say of */
 
     Map decoded; /* attachments seen before: index into `decoded_sets` */
     VEC(const AttrSet *) decoded_sets;
@@ -120,6 +120,8 @@ static inline Value *builder_instruction(Builder *builder, Opcode op, Origin ori
                      .first_operand = builder->operands.count};
     if (op >= OP_LOAD && op <= OP_FENCE) {
         value->access.tbaa = NO_META;
+    } else if (op == OP_GEP) {
+        vec_push(builder->arrays, &builder->geps, builder->locals.count - 1);
     } else if (op == OP_PHI) {
         value->first_source = builder->block_refs.count;
     } else if (op_is_terminator(op)) {
@@ -147,6 +149,7 @@ static inline void builder_block_ref(Builder *builder, const Value *value, Block
 static inline void builder_call(Builder *builder, Value *value, CallSite site)
 {
     value->call = builder->calls.count;
+    vec_push(builder->arrays, &builder->call_values, (uint32_t)(value - builder->locals.items));
     vec_push(builder->arrays, &builder->calls, site);
 }
 
