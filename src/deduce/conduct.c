@@ -389,7 +389,8 @@ bool conduct_add(Conduct *conduct, const Live *live, const Flow *flow, const Cal
                         NEW(&scratch, Origins, function->value_count),
                         .arena = &scratch,
                         .trace = trace,
-                        .at = NO_VALUE};
+                        .at = NO_VALUE,
+                        .is_abandoned = conduct->is_abandoned};
     if (graph->nodes[function->id.index].is_recursive)
         does(&scan, DOES_RECURSE);
     scan_leaves(&scan);
@@ -415,7 +416,7 @@ bool conduct_add(Conduct *conduct, const Live *live, const Flow *flow, const Cal
 
 Conduct conduct_unknown(void)
 {
-    Conduct conduct = {DOES_ALL};
+    Conduct conduct = {DOES_ALL, .is_abandoned = true};
     for (uint32_t i = 0; i < TRACKED_ARGUMENTS; i++)
         conduct.uses[i] = USE_ALL;
     return conduct;
@@ -485,5 +486,7 @@ Summary conduct_summary(const Conduct *conduct, const Function *function, Draft 
     }
     return (Summary){.attrs = &draft->list,
                      .is_quiet = !(conduct->does & DOES_PROGRESS),
-                     .never_calls_back = !(conduct->does & DOES_CALL_BACK), .is_defined = true, .is_deduced = true};
+                     .never_calls_back = !(conduct->does & DOES_CALL_BACK),
+                     .is_defined = true,
+                     .is_deduced = true};
 }

@@ -40,6 +40,7 @@ enum { TRACKED_ARGUMENTS = 56 };
 typedef struct {
     uint32_t does;
     uint16_t uses[TRACKED_ARGUMENTS];
+    bool is_abandoned; /* it is `conduct_unknown` */
 } Conduct;
 
 /* Adds what the body may do, given the summaries of its callees. True if that is news. With a

@@ -79,11 +79,9 @@ static void note_obstacle(const ConductScan *scan, Position position, const Fact
     const Blame *blame = scan->blames.items, *end = blame + scan->blames.count;
     while (blame != end && (blame->subject != subject || !(blame->bits & fact->broken_by)))
         blame++;
-    if (blame == end)
+    if (blame == end || scan->is_abandoned)
         trace_rule(scan->trace,
-                   scan->graph->nodes[scan->function->id.index].is_recursive
-                       ? BLOCKED_RECURSION_TOO_TANGLED
-                       : BLOCKED_NOT_DEDUCED,
+                   scan->is_abandoned ? BLOCKED_RECURSION_TOO_TANGLED : BLOCKED_NOT_DEDUCED,
                    NO_VALUE);
     else if (!id_exists(blame->at))
         trace_rule(scan->trace,

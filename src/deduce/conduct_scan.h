@@ -38,6 +38,7 @@ typedef struct {
     VEC(Blame) blames;
     Arena *arena;
     Trace *trace;
+    bool is_abandoned;
 } ConductScan;
 
 void conduct_explain(const ConductScan *scan, const Conduct *conduct);
