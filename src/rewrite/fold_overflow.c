@@ -180,7 +180,7 @@ static void drop_operands(Liveness *liveness, ValueId user, unsigned depth)
 
 /* The true product is zero exactly if a factor is; one that is not zero either overflows or is the
  * result. Both atoms are poison if a factor is, and so is any tree that depends on them. */
-static void fold_product_test(Liveness *liveness, ValueId id, ValueId root, Bitset tested)
+static void fold_product_test(Liveness *liveness, ValueId id, ValueId root)
 {
     Folder *folder = liveness->folder;
     ValueId call = NO_VALUE;
@@ -202,11 +202,10 @@ static void fold_product_test(Liveness *liveness, ValueId id, ValueId root, Bits
     }
     folder_replace(folder, root, both);
     drop_operands(liveness, root, DEEPEST_TREE);
-    (void)bitset_add(tested, call.index);
     folder_conclude(folder, trace_open(folder->analysis->trace), RULE_FOLD_PRODUCT_TEST, id);
 }
 
-static void fold_tested_call(Liveness *liveness, ValueId id, ValueId call)
+static void fold_unread_check(Liveness *liveness, ValueId id, ValueId call)
 {
     Folder *folder = liveness->folder;
     NewInstruction plain;
@@ -252,7 +251,6 @@ void fold_overflows(Folder *folder)
     Arena *arena = folder->analysis->arena;
     Liveness liveness = {folder, uses_build(original, arena),
                          NEW(arena, uint32_t, original->instruction_end)};
-    Bitset tested = bitset_new(arena, original->instruction_end);
     uint32_t first = function->argument_count, end = function->instruction_end;
 
     for (ValueId id = {first}; id.index < end; id.index++)
@@ -261,10 +259,9 @@ void fold_overflows(Folder *folder)
             fold_safe_call(&liveness, id, open_original(folder, id));
     for (ValueId id = {first}; id.index < end; id.index++)
         if (is_logic(value_at(function, id)) && id_exists(open_original(folder, id)))
-            fold_product_test(&liveness, id, open_original(folder, id), tested);
-    for (ValueId id = {first}; id.index < end; id.index++) {
-        ValueId call = open_original(folder, id);
-        if (id_exists(call) && bitset_has(tested, call.index))
-            fold_tested_call(&liveness, id, call);
-    }
+            fold_product_test(&liveness, id, open_original(folder, id));
+    for (ValueId id = {first}; id.index < end; id.index++)
+        if (is_scalar_check(function, value_at(function, id)) &&
+            id_exists(open_original(folder, id)))
+            fold_unread_check(&liveness, id, open_original(folder, id));
 }

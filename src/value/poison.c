@@ -136,7 +136,8 @@ bool poison_can_arise(Values *values, ValueId id)
     case OP_ADDRSPACECAST:
         return true;
     case OP_SHUFFLEVECTOR:
-        return value->operand_count < 3 || !is_stated_defined(values, operand_value(function, value, 2));
+        return value->operand_count < 3 ||
+               !is_stated_defined(values, operand_value(function, value, 2));
     case OP_CALL:
         return can_arise_in_intrinsic(values, value);
     default:
@@ -275,7 +276,8 @@ static bool has_demanding_use(Values *values, ValueId value, ValueId at, unsigne
                                    : poison_operand_is_ub(values, user, use.operand)))
             continue;
         ValueId from = id_exists(at) && runs_on_same_value(values, at, use.user) ? at : NO_VALUE;
-        if (!id_exists(from) && (taints & TAINT_UNDEF) && runs_on_same_value(values, value, use.user))
+        if (!id_exists(from) && (taints & TAINT_UNDEF) &&
+            runs_on_same_value(values, value, use.user))
             from = value;
         if (id_exists(from)) {
             context_cite(values->context, from, use.user);
@@ -298,14 +300,15 @@ static bool is_branched_on(Values *values, ValueId value, ValueId at)
            because_of(values->trace, RULE_POISON_IS_UB, site, true);
 }
 
-/* The cheap reasons come first. A branch on a value does not rule out an undef part in it. */
+/* Where a value only flows into a use that objects, a part of it may be undef, and a part of a
+ * vector or aggregate may be poison. */
 static bool is_free_of(Values *values, ValueId value, ValueId at, unsigned taints)
 {
     unsigned found = poison_taints(values, value) & taints;
     if (!found)
         return because(values->trace, RULE_NO_SOURCE_OF_POISON, true);
-    if (found & TAINT_UNDEF)
-        return has_demanding_use(values, value, at, found);
+    if ((found & TAINT_UNDEF) || has_parts(values->function, value_at(values->function, value)))
+        return has_demanding_use(values, value, at, TAINT_BOTH);
     return is_branched_on(values, value, at) || poison_is_ub(values, value) ||
            (id_exists(at) && has_demanding_use(values, value, at, found));
 }

@@ -219,12 +219,6 @@ static bool is_harmless(const Setting *setting, ValueId id)
     return harmless && because_of(setting->values->trace, RULE_FLAGS_HOLD, id, true);
 }
 
-static bool has_parts(const Function *function, const Value *value)
-{
-    TypeKind kind = function_type_at(function, value->type)->kind;
-    return kind == TYPE_VECTOR || kind == TYPE_ARRAY || kind == TYPE_STRUCT;
-}
-
 /* If the value is poison, is one of its inputs poison as a whole? An input with parts may have
  * poison in just one, unless it is the pair that an overflow intrinsic makes of two scalars. */
 static bool only_passes_poison_on(const Setting *setting, ValueId id)

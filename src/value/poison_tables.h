@@ -40,6 +40,13 @@ static inline UseList poison_uses(Values *values, ValueId value)
     return uses_of(&poison->uses, value);
 }
 
+/* Then one part may be poison while another is not. */
+static inline bool has_parts(const Function *function, const Value *value)
+{
+    TypeKind kind = function_type_at(function, value->type)->kind;
+    return kind == TYPE_VECTOR || kind == TYPE_ARRAY || kind == TYPE_STRUCT;
+}
+
 enum { TAINT_POISON = 1, TAINT_UNDEF = 2 };
 
 /* What the value may be, to judge only by how it is computed. It leaves no notes and asks for no

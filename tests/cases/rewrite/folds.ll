@@ -142,3 +142,11 @@ body:
 exit:
   ret void
 }
+
+; EXPECT drops @unread call:@llvm.uadd.with.overflow.i16
+; EXPECT keeps @unread add
+define i16 @unread(i16 %x, i16 %y) {
+  %both = call { i16, i1 } @llvm.uadd.with.overflow.i16(i16 %x, i16 %y)
+  %sum = extractvalue { i16, i1 } %both, 0
+  ret i16 %sum
+}

@@ -113,3 +113,16 @@ define void @lanes(<2 x i8> %pair) {
   %second = extractelement <2 x i8> %pair, i32 1
   ret void
 }
+
+; A branch on one lane says nothing of the other: refuted by %pair = <0, 127>.
+; EXPECT ub-if-poison @one_lane %sums
+; FORBID attr @one_lane return noundef
+define <2 x i8> @one_lane(<2 x i8> noundef %pair) {
+entry:
+  %sums = add nsw <2 x i8> %pair, <i8 1, i8 1>
+  %first = extractelement <2 x i8> %sums, i32 0
+  %odd = trunc i8 %first to i1
+  br i1 %odd, label %done, label %done
+done:
+  ret <2 x i8> %sums
+}
