@@ -109,22 +109,63 @@ static void add_test(Bounder *bounder, Condition test)
         bounder->tests[bounder->test_count++] = test;
 }
 
-static void gather_tests(Bounder *bounder)
+/* Those that hold at a point and are made in the loop, in `since` or after it. */
+static void add_tests_at(Bounder *bounder, const Point *point, BlockId since)
 {
     enum { MOST_LOOKED_AT = 24 };
+    const DomTree *dom = &bounder->values->flow->dom;
+    for (uint32_t i = 0; i < point->extra_count; i++)
+        add_test(bounder, point->extra[i]);
+    ConditionWalk walk = conditions_at(bounder->values, point->at);
+    Condition test;
+    for (unsigned i = 0; i < MOST_LOOKED_AT && conditions_next(&walk, &test); i++) {
+        if (!bounder_varies(bounder, test.site) ||
+            !dom_dominates(dom, since, value_at(bounder->function, test.site)->block))
+            break;
+        add_test(bounder, test);
+    }
+}
+
+/* To leave a scope, clang sets a number, runs the cleanups, and switches on the number. If a test
+ * says what such a phi is, control came by an edge on which it can be that. */
+static void add_tests_behind(Bounder *bounder, Condition test)
+{
+    enum { MOST_SOURCES = 32 };
+    const Function *function = bounder->function;
+    const Flow *flow = bounder->values->flow;
+    const Value *phi = value_at(function, test.left);
+    Int wanted, given;
+    if (test.predicate != ICMP_EQ || phi->op != OP_PHI || phi->operand_count > MOST_SOURCES ||
+        !id_exists(test.right) || !value_as_int(function, test.right, &wanted) ||
+        !id_equal(loop_of(bounder->loops, phi->block), bounder->id) ||
+        bounder_is_counter(bounder, test.left) || bounder->loop->has_irreducible)
+        return;
+    BlockId common = NO_BLOCK;
+    uint32_t possible = 0;
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+        BlockId from = phi_source(function, phi, i);
+        if (cfg_is_reachable(&flow->cfg, from) &&
+            !(value_as_int(function, operand(function, phi, i), &given) && given != wanted))
+            common = possible++ ? dom_common(&flow->dom, common, from) : from;
+    }
+    if (possible == 0 || possible == phi->operand_count)
+        return;
+    Point point = possible == 1
+                      ? point_on_edge(&bounder->maximiser, common, phi->block)
+                      : point_before(&bounder->maximiser, block_terminator(function, common));
+    add_tests_at(bounder, &point, dom_parent(&flow->dom, phi->block));
+}
+
+static void gather_tests(Bounder *bounder)
+{
     BlockId last = bounder->loop->round_end, next = way_on(bounder);
     bounder->round_end = id_exists(next) ? point_on_edge(&bounder->maximiser, last, next)
                                          : point_before(&bounder->maximiser,
                                                         block_terminator(bounder->function, last));
     bounder->test_count = 0;
-    for (uint32_t i = 0; i < bounder->round_end.extra_count; i++)
-        add_test(bounder, bounder->round_end.extra[i]);
-    ConditionWalk walk = conditions_at(bounder->values, bounder->round_end.at);
-    Condition test;
-    for (unsigned i = 0;
-         i < MOST_LOOKED_AT && conditions_next(&walk, &test) && bounder_varies(bounder, test.site);
-         i++)
-        add_test(bounder, test);
+    add_tests_at(bounder, &bounder->round_end, bounder->loop->header);
+    for (uint32_t i = 0; i < bounder->test_count; i++)
+        add_tests_behind(bounder, bounder->tests[i]);
 }
 
 /* Does the value's range say all that is known of it? Not of a choice, a difference or a few bits.

@@ -8,6 +8,7 @@ typedef struct {
     Graph successors, predecessors;
     Bitset covered; /* the blocks that reach a root */
     VEC(BlockId) stack, roots;
+    int64_t steps_left; /* of the searches that follow LLVM's */
     Arena *arena;
 } RootFinder;
 
@@ -39,8 +40,25 @@ static BlockId furthest_from(RootFinder *finder, const Graph *sorted, BlockId st
         BlockList successors = graph_targets(sorted, block);
         for (uint32_t i = 0; i < successors.count; i++)
             vec_push(finder->arena, &finder->stack, successors.items[i]);
+        finder->steps_left -= successors.count;
     }
     return last;
+}
+
+/* Those searches can be quadratic together. This walk gives the same block unless the search would
+ * come to its path by another way first, and all that it passes then reaches the root. */
+static BlockId end_of_walk(const Graph *sorted, BlockId start, BlockId *seen)
+{
+    for (BlockId block = start;;) {
+        seen[block.index] = start;
+        BlockList successors = graph_targets(sorted, block);
+        uint32_t i = 0;
+        while (i < successors.count && id_equal(seen[successors.items[i].index], start))
+            i++;
+        if (i == successors.count)
+            return block;
+        block = successors.items[i];
+    }
 }
 
 /* A root that reaches another is not needed. It can only reach one that was chosen after it. */
@@ -69,6 +87,7 @@ static void add_endless_roots(RootFinder *finder)
     for (uint32_t i = 0; i < first; i++)
         cover(finder, finder->roots.items[i]);
 
+    finder->steps_left = 16 * (int64_t)finder->successors.first[count] + (1 << 18);
     Graph sorted = {0};
     BlockId *seen = NULL;
     for (BlockId block = {0}; block.index < count; block.index++) {
@@ -78,7 +97,8 @@ static void add_endless_roots(RootFinder *finder)
             sorted = graph_reverse(&finder->predecessors, (BlockList){0}, finder->arena);
             seen = NEW_NONE(finder->arena, BlockId, count);
         }
-        BlockId root = furthest_from(finder, &sorted, block, seen);
+        BlockId root = finder->steps_left > 0 ? furthest_from(finder, &sorted, block, seen)
+                                              : end_of_walk(&sorted, block, seen);
         vec_push(finder->arena, &finder->roots, root);
         cover(finder, root);
     }

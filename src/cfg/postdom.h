@@ -1,6 +1,5 @@
 /* The two post-dominator trees, and control dependence. Each tree is a DomTree whose root is a
- * stand-in for the exit, numbered after the blocks. O(E log B), but for the choice of roots, which
- * searches the blocks that reach no exit once for each root among them. */
+ * stand-in for the exit, numbered after the blocks. O(E log B). */
 #ifndef IRF_CFG_POSTDOM_H
 #define IRF_CFG_POSTDOM_H
 
@@ -11,7 +10,8 @@ typedef enum {
      * such path are not in the tree, and do not weaken it for the others. */
     PATHS_THAT_RETURN,
     /* LLVM's tree, which holds every block: each one without successors is a root, and so is one
-     * chosen block of each region that has no way out. */
+     * chosen block of each region that has no way out. With many hundreds of those, the
+     * choice may differ from LLVM's, which is quadratic. */
     PATHS_ALL,
 } PostDomPaths;
 

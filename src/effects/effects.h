@@ -93,12 +93,6 @@ static inline unsigned captures_possible(const AttrSet *function, bool is_void)
 /* The CAPTURE bits that the call may capture of that pointer argument. */
 unsigned effects_argument_captures(const Effects *effects, const Value *call, uint32_t argument);
 
-/* Is it `llvm.memcpy`, `llvm.memmove` or `llvm.memset`? They end in a length and a flag. */
-static inline bool intrinsic_moves_memory(Intrinsic intrinsic)
-{
-    return intrinsic >= INTRINSIC_MEMCPY && intrinsic <= INTRINSIC_MEMSET_INLINE;
-}
-
 /* Is it a volatile access, or such an intrinsic with its flag set? */
 bool instruction_is_volatile(const Function *function, const Value *instruction);
 

@@ -106,6 +106,12 @@ extern const IntrinsicInfo intrinsic_info[INTRINSIC_COUNT];
 /* The name of an intrinsic without its type suffixes. */
 Str intrinsic_stem(Str name);
 
+/* Is it `llvm.memcpy`, `llvm.memmove` or `llvm.memset`? They end in a length and a flag. */
+static inline bool intrinsic_moves_memory(Intrinsic intrinsic)
+{
+    return intrinsic >= INTRINSIC_MEMCPY && intrinsic <= INTRINSIC_MEMSET_INLINE;
+}
+
 /* What a function of this name, without its sigil, and this many parameters is. */
 Intrinsic intrinsic_named(Str name, uint32_t parameter_count);
 

@@ -22,9 +22,11 @@ static void mark_dropped(Copier *copier)
     }
     for (uint32_t e = 0; e < slots->events.count; e++) {
         Event event = slots->events.items[e];
-        bool stays = value_at(copier->original, event.instruction)->op == OP_CALL
+        Opcode op = value_at(copier->original, event.instruction)->op;
+        bool stays = op == OP_CALL
                          ? slots->slots.items[event.target].stays
-                         : slots->parts.items[event.target].stays;
+                         : slots->parts.items[event.target].stays ||
+                               (op == OP_STORE && slots->parts.items[event.target].is_copied);
         if (!stays)
             copier->copies[event.instruction.index] = NO_VALUE;
     }
@@ -126,8 +128,10 @@ static void write_fresh(const Copier *copier, Output *output, uint32_t at, const
     Value *value = &output->values[at];
     *value = (Value){.op = (uint8_t)fresh->op, .type = part->type, .block = fresh->block};
     output->sources[at] = copier->slots->slots.items[part->slot].alloca;
-    if (fresh->op != OP_PHI)
+    if (fresh->op != OP_PHI) {
+        value->integer = fresh->integer;
         return;
+    }
     BlockList sources = cfg_predecessors(&copier->slots->flow->cfg, fresh->block);
     value->operand_count = sources.count;
     add_operands(copier, output, value, fresh->operands);
@@ -156,6 +160,8 @@ static Body write_body(const Copier *copier, Function *copy, Block *blocks, Aren
             output.origins[at] = original->origins[output.sources[at].index];
     }
     copy->value_count = copier->value_count;
+    if (copier->ssa.integers.count)
+        copy->integers = NEW_COPY(out, Int, copier->ssa.integers.items, copier->ssa.integers.count);
     copy->values = output.values;
     copy->origins = output.origins;
     copy->blocks = blocks;

@@ -48,7 +48,7 @@ static Part *part_at(Slots *found, Place place, TypeId type, uint64_t size)
                  type,         .stores = {NO_INDEX, NO_BLOCK}};
     for (uint32_t p = slot->first_part; p != NO_INDEX; p = found->parts.items[p].next) {
         Part *other = &found->parts.items[p];
-        if (other->offset == place.offset && other->size == size && id_equal(other->type, type))
+        if (other->offset == place.offset && id_equal(other->type, type))
             return other;
         if (other->offset < place.offset + size && place.offset < other->offset + other->size)
             other->stays = part.stays = true;
@@ -109,15 +109,19 @@ static bool visit_call(Slots *found, const Value *call, Place place)
     if (intrinsic >= INTRINSIC_LIFETIME_START && intrinsic <= INTRINSIC_SIZED_LIFETIME_END)
         return visit_marker(found, call, place);
 
-    /* A copy or a fill of known length keeps only the bytes that it touches in memory. */
     Int length;
-    if (intrinsic < INTRINSIC_MEMCPY || intrinsic > INTRINSIC_MEMSET_INLINE ||
-        !value_as_int(function, operand(function, call, 2), &length) || length > LARGEST_SLOT)
+    Slot *slot = &found->slots.items[place.slot];
+    if (!intrinsic_moves_memory(intrinsic) ||
+        !value_as_int(function, operand(function, call, 2), &length) ||
+        length > slot->size - place.offset)
         return false;
-    Part *part = part_at(found, place, NO_TYPE, (uint64_t)length);
-    if (part)
-        part->stays = true;
-    return part != NULL;
+    slot->stays = true;
+    if (!id_exists(slot->markers.scope)) /* it may write less than the slot */
+        slot->markers.scope = ENTRY_BLOCK;
+    note_write(found, &slot->markers, call->block);
+    vec_push(found->arena, &found->events, (Event){value_id(function, call), place.slot});
+    vec_push(found->arena, &found->transfers, vec_last(&found->events));
+    return true;
 }
 
 /* In an unreachable block, the users of the new pointer may have been passed already. */
@@ -191,8 +195,75 @@ static bool calls_setjmp(const Function *function)
     return false;
 }
 
+/* Does a copy or a fill reach the part through this argument? If so, sets the part's offset from
+ * that pointer, and whether all of it is reached. */
+static bool reaches(const Slots *found, const Value *call, uint32_t argument, const Part *part,
+                    uint32_t *offset, bool *is_whole)
+{
+    const Function *function = found->function;
+    Place place = found->places[operand(function, call, argument).index];
+    Int length = 0;
+    value_as_int(function, operand(function, call, 2), &length);
+    *offset = part->offset - place.offset;
+    *is_whole = part->offset >= place.offset && part->offset + part->size <= place.offset + length;
+    return place.slot == part->slot && part->offset < place.offset + length &&
+           place.offset < part->offset + part->size;
+}
+
+/* The bytes of a constant variable from `offset` on, if `size` of them are known. */
+static const uint8_t *constant_bytes(const Function *function, const Value *source, uint32_t offset,
+                                     uint32_t size)
+{
+    const Global *global =
+        source->op == OP_GLOBAL ? global_at(function->module, source->global) : NULL;
+    if (!global || !global->bytes || !global->is_constant ||
+        global_is_replaceable(function->module, global) ||
+        offset + size > function_type_at(function, global->content_type)->size)
+        return NULL;
+    return global->bytes + offset;
+}
+
+bool slots_fill_of(const Slots *found, const Value *call, const Part *part, Int *bits)
+{
+    const Function *function = found->function;
+    bool is_pointer = id_equal(part->type, TYPE(PTR)), is_whole;
+    uint32_t offset;
+    if (!reaches(found, call, 0, part, &offset, &is_whole) || !is_whole || part->size > 8 ||
+        (!is_pointer && type_int_width(part->type) != 8 * part->size))
+        return false;
+    Int byte = 0;
+    const uint8_t *bytes =
+        constant_bytes(function, operand_value(function, call, 1), offset, part->size);
+    if (!bytes && !value_as_int(function, operand(function, call, 1), &byte))
+        return false;
+    bool big_endian = function->module->types->layout.big_endian;
+    *bits = 0;
+    for (uint32_t i = 0; i < part->size; i++)
+        *bits = *bits << 8 | (bytes ? bytes[big_endian ? i : part->size - 1 - i] : byte);
+    return !is_pointer || *bits == 0;
+}
+
+static void settle_transfer(Slots *found, const Value *call, const Slot *slot)
+{
+    Int is_volatile = 1, bits;
+    value_as_int(found->function, operand(found->function, call, 3), &is_volatile);
+    for (uint32_t p = slot->first_part; p != NO_INDEX; p = found->parts.items[p].next) {
+        Part *part = &found->parts.items[p];
+        uint32_t offset;
+        bool is_whole;
+        part->is_copied |= reaches(found, call, 1, part, &offset, &is_whole);
+        if (reaches(found, call, 0, part, &offset, &is_whole))
+            part->stays |= is_volatile || !slots_fill_of(found, call, part, &bits);
+    }
+}
+
 static bool settle(Slots *found)
 {
+    for (uint32_t i = 0; i < found->transfers.count; i++) {
+        Event event = found->transfers.items[i];
+        settle_transfer(found, value_at(found->function, event.instruction),
+                        &found->slots.items[event.target]);
+    }
     bool promotes = false;
     for (uint32_t p = 0; p < found->parts.count; p++) {
         Part *part = &found->parts.items[p];

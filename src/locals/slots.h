@@ -22,7 +22,7 @@ typedef struct {
     ValueId alloca;
     uint32_t size;
     uint32_t first_part, part_count; /* a list through `next` */
-    Writes markers;                  /* `llvm.lifetime.*`, which write all of it */
+    Writes markers;                  /* `llvm.lifetime.*`, copies and fills */
     bool starts_dead;                /* it has a `llvm.lifetime.start` */
     bool escapes;                    /* so no part of it is promoted */
     bool stays;                      /* some part is not promoted */
@@ -34,10 +34,11 @@ typedef struct {
     TypeId type;
     Writes stores;
     bool stays;      /* in memory */
+    bool is_copied;  /* elsewhere by a `memcpy`, so its stores are still needed */
     bool is_exposed; /* some load has no store before it in its block */
 } Part;
 
-/* A load or store of a part, or a lifetime marker of a slot. */
+/* A load or store of a part; or a lifetime marker, a copy or a fill of a slot. */
 typedef struct {
     ValueId instruction;
     uint32_t target;
@@ -57,11 +58,16 @@ typedef struct {
     VEC(Slot) slots;
     VEC(Part) parts;
     VEC(WriteBlock) write_blocks;
-    VEC(Event) events; /* in preorder of the dominator tree, and then in unreachable blocks */
+    VEC(Event) transfers; /* the copies and fills among the events */
+    VEC(Event) events;    /* in preorder of the dominator tree, and then in unreachable blocks */
 } Slots;
 
 /* False if there is nothing to promote. */
 bool slots_find(Slots *found, const Function *function, const Flow *flow, Arena *arena);
+
+/* Does a copy or a fill that is an event write the whole part with a known number? A pointer counts
+ * only if it is null. */
+bool slots_fill_of(const Slots *found, const Value *call, const Part *part, Int *bits);
 
 static inline bool intrinsic_starts_lifetime(Intrinsic intrinsic)
 {

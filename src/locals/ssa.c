@@ -29,6 +29,7 @@ typedef struct {
 
     PartState *states;
     VEC(Definition) definitions;
+    Map *constants; /* integers and nulls, by TypeId and then by bits; built on demand */
 } Renamer;
 
 static ValueId fresh_id(const Renamer *renamer, uint32_t index)
@@ -138,6 +139,47 @@ static ValueId unwritten(Renamer *renamer, uint32_t part, bool is_dead)
     return *constant;
 }
 
+static uint32_t *constant_entry(Renamer *renamer, TypeId type, uint64_t bits)
+{
+    if (!renamer->constants)
+        renamer->constants = NEW(renamer->arena, Map, TYPE_INDEX_PTR + 1);
+    return map_entry(&renamer->constants[type.index], renamer->arena, bits);
+}
+
+static void index_constants(Renamer *renamer)
+{
+    const Function *function = renamer->slots->function;
+    for (uint32_t v = function->instruction_end; v < function->value_count; v++) {
+        const Value *value = &function->values[v];
+        Int bits = value->op == OP_INT ? function->integers[value->integer] : 0;
+        if (value->op == OP_INT) {
+            vec_reserve(renamer->arena, &renamer->ssa.integers, value->integer + 1);
+            renamer->ssa.integers.count = MAX_OF(renamer->ssa.integers.count, value->integer + 1);
+            renamer->ssa.integers.items[value->integer] = bits;
+        }
+        if ((value->op == OP_INT || value->op == OP_NULL) && value->type.index <= TYPE_INDEX_PTR &&
+            !(bits >> 64))
+            *constant_entry(renamer, value->type, (uint64_t)bits) = v;
+    }
+}
+
+/* Equal integers, and nulls, share an id in the copy too. */
+static ValueId constant_of(Renamer *renamer, uint32_t part, Int bits)
+{
+    TypeId type = renamer->slots->parts.items[part].type;
+    if (!renamer->constants)
+        index_constants(renamer);
+    uint32_t *entry = constant_entry(renamer, type, (uint64_t)bits);
+    if (*entry == MAP_ABSENT) {
+        *entry = fresh_id(renamer, renamer->ssa.fresh.count).index;
+        vec_push(renamer->arena, &renamer->ssa.fresh,
+                 (Fresh){type_int_width(type) ? OP_INT : OP_NULL, part, NO_BLOCK,
+                         .same_as = NO_VALUE, .integer = renamer->ssa.integers.count});
+        vec_push(renamer->arena, &renamer->ssa.integers, bits);
+    }
+    return (ValueId){*entry};
+}
+
 static ValueId current(Renamer *renamer, uint32_t part, BlockId block)
 {
     for (uint32_t *top = &renamer->states[part].top; *top != NO_INDEX;) {
@@ -157,16 +199,27 @@ static void define(Renamer *renamer, uint32_t part, BlockId block, ValueId value
     *top = renamer->definitions.count - 1;
 }
 
+static void rename_call(Renamer *renamer, const Slot *slot, const Value *call)
+{
+    const Slots *slots = renamer->slots;
+    Intrinsic intrinsic = value_intrinsic(slots->function, call);
+    for (uint32_t p = slot->first_part; p != NO_INDEX; p = slots->parts.items[p].next) {
+        Int bits;
+        if (slots->parts.items[p].stays)
+            continue;
+        if (!intrinsic_moves_memory(intrinsic))
+            define(renamer, p, call->block,
+                   unwritten(renamer, p, !intrinsic_starts_lifetime(intrinsic)));
+        else if (slots_fill_of(slots, call, &slots->parts.items[p], &bits))
+            define(renamer, p, call->block, constant_of(renamer, p, bits));
+    }
+}
+
 static void rename_event(Renamer *renamer, Event event, const Value *instruction)
 {
     const Slots *slots = renamer->slots;
     if (instruction->op == OP_CALL) {
-        bool ends = !intrinsic_starts_lifetime(value_intrinsic(slots->function, instruction));
-        uint32_t p = slots->slots.items[event.target].first_part;
-        for (; p != NO_INDEX; p = slots->parts.items[p].next) {
-            if (!slots->parts.items[p].stays)
-                define(renamer, p, instruction->block, unwritten(renamer, p, ends));
-        }
+        rename_call(renamer, &slots->slots.items[event.target], instruction);
     } else if (slots->parts.items[event.target].stays) {
         return;
     } else if (instruction->op == OP_LOAD) {

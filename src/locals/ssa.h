@@ -5,7 +5,7 @@
 
 #include "locals/slots.h"
 
-/* A phi, or an undef or poison constant. Its id follows those of the function's own values. */
+/* A phi or a constant. Its id follows those of the function's own values. */
 typedef struct {
     Opcode op;
     uint32_t part;
@@ -14,10 +14,12 @@ typedef struct {
     ValueId *operands; /* one for each of the block's reachable predecessors, in their order */
     ValueId same_as;   /* NO_VALUE unless all operands are that one */
     bool is_live;
+    uint32_t integer; /* of OP_INT: index into `integers` */
 } Fresh;
 
 typedef struct {
     VEC(Fresh) fresh;
+    VEC(Int) integers;   /* the function's, and then new ones; empty if there is no new one */
     uint32_t *first_phi; /* by BlockId: index into `fresh`, or NO_INDEX */
     ValueId *read;       /* by value: what a promoted load reads; NO_VALUE for all others */
 } Ssa;

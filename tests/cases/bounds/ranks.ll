@@ -247,3 +247,47 @@ join:
 done:
   ret void
 }
+
+; EXPECT loop @behind_cleanup %head max<=5
+; FORBID loop @behind_cleanup %head max<5
+define void @behind_cleanup() {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %cleanup ]
+  %next = add i8 %i, 1
+  %c = call i1 @coin()
+  br i1 %c, label %cleanup, label %test
+test:
+  %go = icmp ult i8 %i, 5
+  br i1 %go, label %on, label %cleanup
+on:
+  br label %cleanup
+cleanup:
+  %where = phi i32 [ 1, %head ], [ 2, %test ], [ 0, %on ]
+  switch i32 %where, label %done [ i32 0, label %head ]
+done:
+  ret void
+}
+
+; Refuted by a @coin that is always true.
+; FORBID loop @round_the_test %head bounded
+define void @round_the_test() {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %cleanup ]
+  %next = add i8 %i, 1
+  %c = call i1 @coin()
+  br i1 %c, label %cleanup, label %test
+test:
+  %go = icmp ult i8 %i, 5
+  br i1 %go, label %on, label %cleanup
+on:
+  br label %cleanup
+cleanup:
+  %where = phi i32 [ 0, %head ], [ 2, %test ], [ 0, %on ]
+  switch i32 %where, label %done [ i32 0, label %head ]
+done:
+  ret void
+}

@@ -159,3 +159,55 @@ done:
   %v = load i32, ptr %i
   ret i32 %v
 }
+
+@initial = private constant { i32, i32 } { i32 3, i32 12 }
+@variable = global { i32, i32 } { i32 3, i32 12 }
+declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+
+; EXPECT attr @initialised return range(i32 12, 13)
+define i32 @initialised(ptr %out) {
+entry:
+  %pair = alloca { i32, i32 }
+  %second = getelementptr { i32, i32 }, ptr %pair, i32 0, i32 1
+  call void @llvm.memcpy.p0.p0.i64(ptr %pair, ptr @initial, i64 8, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %pair, i64 8, i1 false)
+  %v = load i32, ptr %second
+  ret i32 %v
+}
+
+; FORBID attr @copied_in return range(i32 12, 13)
+define i32 @copied_in() {
+entry:
+  %pair = alloca { i32, i32 }
+  %second = getelementptr { i32, i32 }, ptr %pair, i32 0, i32 1
+  store i32 12, ptr %second
+  call void @llvm.memcpy.p0.p0.i64(ptr %pair, ptr @variable, i64 8, i1 false)
+  %v = load i32, ptr %second
+  ret i32 %v
+}
+
+; EXPECT attr @filled return range(i16 7, 258)
+; FORBID attr @filled return range(i16 7, 257)
+; FORBID attr @filled return range(i16 8, 258)
+define i16 @filled(i1 %c) {
+entry:
+  %slot = alloca i16
+  store i16 7, ptr %slot
+  br i1 %c, label %fill, label %done
+fill:
+  call void @llvm.memset.p0.i64(ptr %slot, i8 1, i64 2, i1 false)
+  br label %done
+done:
+  %v = load i16, ptr %slot
+  ret i16 %v
+}
+
+; The copy gives the stored pointer away.
+; FORBID attr @copied_out %p captures(none)
+define void @copied_out(ptr %p, ptr %out) {
+entry:
+  %slot = alloca ptr
+  store ptr %p, ptr %slot
+  call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %slot, i64 8, i1 false)
+  ret void
+}
