@@ -42,7 +42,7 @@ static void take_stored_index(Indexer *indexer)
     stream->bits.at += MIN_OF(distance, stream->bits.end);
     Entry entry = stream_step(stream);
     const Abbrev *abbrev = entry.abbrev;
-    if (entry.code != METADATA_INDEX || !abbrev || abbrev->field_count ||
+    if (entry.code != METADATA_INDEX || !abbrev || !abbrev->is_simple || abbrev->field_count ||
         abbrev->tail != FIELD_ARRAY)
         damaged(stream->bits.trap, first, "the index of the metadata is not where it should be");
     BitCursor bits = stream->bits;

@@ -361,7 +361,7 @@ static void survey_block(Outliner *outliner, Extent block)
     BitcodeFile *file = outliner->file;
     switch (block.id) {
     case BLOCK_INFO:
-        require(outliner, !outliner->body_blocks.count, "abbreviations are defined after a body");
+        require(outliner, !file->info.end, "shared abbreviations are defined twice");
         stream_read_block_info(file_open(file, block, outliner->keep), &file->info);
         break;
     case BLOCK_TYPES:

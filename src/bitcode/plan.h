@@ -42,7 +42,7 @@ typedef struct {
  * stand for one type of ours. */
 bool plan_make(Plan *plan, EditRun run);
 
-uint64_t type_number(Writer *writer, TypeId type);
+uint64_t type_number(Writer *writer, TypeId id);
 
 /* These give only what `plan_make` has foreseen. */
 NewValue plan_operand(Plan *plan, const EditOperand *operand);

@@ -20,7 +20,7 @@ Stream stream_open(Str input, Extent block, const BlockInfo *info, Arena *arena)
     Stream stream = {.bits = {(const uint8_t *)input.bytes, block.start, block.end, arena->trap},
                      .id_width = block.id_width,
                      .arena = arena};
-    if (block.id < BLOCK_ID_COUNT)
+    if (block.id < BLOCK_ID_COUNT && block.start > info->end)
         stream_use_abbrevs(&stream, info->by_block[block.id]);
     return stream;
 }
@@ -78,27 +78,29 @@ void stream_define_abbrev(Stream *stream)
         damaged(bits->trap, bits->at, "an abbreviation has no fields, or too many");
     Abbrev *abbrev = arena_take(stream->arena, 1, sizeof(Abbrev) + (count - 1) * sizeof(Field));
     *abbrev = (Abbrev){.code = read_field_definition(bits)};
-    bool is_valid = is_scalar(&abbrev->code) && abbrev->code.kind != FIELD_CHAR6;
+    abbrev->is_malformed = !is_scalar(&abbrev->code) || abbrev->code.kind == FIELD_CHAR6;
     unsigned width = 0;
-    for (uint64_t left = count - 1; left && is_valid; left--) {
+    for (uint64_t left = count - 1; left; left--) {
         Field field = read_field_definition(bits);
-        if (is_scalar(&field)) {
+        if (abbrev->tail) {
+            abbrev->element = field;
+            abbrev->is_malformed |= field.width == 0;
+        } else if (is_scalar(&field)) {
             abbrev->fields[abbrev->field_count++] = field;
             width += field.kind == FIELD_CHAR6 ? PEEKED_BITS + 1 : field.width;
-            continue;
+        } else {
+            abbrev->tail = field.kind;
+            abbrev->is_malformed |= left != (field.kind == FIELD_ARRAY ? 2 : 1);
         }
-        abbrev->tail = field.kind;
-        is_valid = left == (field.kind == FIELD_ARRAY ? 2 : 1);
-        if (is_valid && field.kind == FIELD_ARRAY) {
-            abbrev->element = read_field_definition(bits);
-            is_valid = abbrev->element.width != 0;
-        }
-        break;
     }
-    if (!is_valid)
-        damaged(bits->trap, bits->at, "an abbreviation has a misplaced array or blob");
-    abbrev->is_simple = width <= PEEKED_BITS;
+    abbrev->is_simple = width <= PEEKED_BITS && !abbrev->is_malformed;
     vec_push(stream->arena, &stream->abbrevs, abbrev);
+}
+
+static void check_abbrev(const Stream *stream, const Abbrev *abbrev)
+{
+    if (abbrev->is_malformed)
+        damaged(stream->bits.trap, stream->bits.at, "a record uses a malformed abbreviation");
 }
 
 static Str read_blob(BitCursor *bits)
@@ -182,6 +184,7 @@ static inline uint64_t spelled_field(BitCursor *bits, const Field *field)
 
 void stream_read_unusual(Stream *stream, const Abbrev *abbrev, Record *record)
 {
+    check_abbrev(stream, abbrev);
     record->count = 0;
     vec_reserve(record->arena, record, abbrev->field_count + 8);
     while (record->count < abbrev->field_count) {
@@ -210,6 +213,7 @@ void stream_read_tail(Stream *stream, const Abbrev *abbrev, Record *record)
 void stream_skip_rest(Stream *stream, const Abbrev *abbrev)
 {
     BitCursor *bits = &stream->bits;
+    check_abbrev(stream, abbrev);
     for (uint32_t i = 0; i < abbrev->field_count; i++)
         bits_field(bits, &abbrev->fields[i]);
     if (abbrev->tail == FIELD_BLOB)
@@ -279,6 +283,7 @@ void stream_read_block_info(Stream stream, BlockInfo *info)
 {
     Record record = {.arena = stream.arena};
     uint64_t block = BLOCK_ID_COUNT;
+    info->end = stream.bits.end;
     for (Entry entry; (entry = stream_step(&stream)).kind != ENTRY_END;) {
         if (entry.kind == ENTRY_BLOCK_START) {
             stream_pass_block(&stream);

@@ -31,8 +31,9 @@ typedef struct {
 
 typedef struct {
     Field code, element;
-    uint8_t tail;   /* FIELD_ARRAY of `element`, FIELD_BLOB, or 0 */
-    bool is_simple; /* `fields` has no char6, and its first chunks lie within one peek */
+    uint8_t tail;      /* FIELD_ARRAY of `element`, FIELD_BLOB, or 0 */
+    bool is_simple;    /* `fields` has no char6, and its first chunks lie within one peek */
+    bool is_malformed; /* no fault until a record uses it: Zig defines such */
     uint32_t field_count;
     Field fields[];
 } Abbrev;
@@ -42,6 +43,7 @@ typedef VEC(const Abbrev *) AbbrevList;
 /* The abbreviations that each kind of block starts with. */
 typedef struct {
     AbbrevList by_block[BLOCK_ID_COUNT];
+    uint64_t end; /* where they are defined; blocks before that start with none */
 } BlockInfo;
 
 /* Positions count bits from the start of the input. */

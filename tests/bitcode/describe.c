@@ -82,7 +82,7 @@ static void put_node(Buffer *out, const Module *module, const MetaNode *node, un
 
 static void put_call(Buffer *out, const Function *function, const CallSite *site)
 {
-    put_format(out, " to %d cc%u %u", (int)site->callee.index, site->convention, site->intrinsic);
+    put_format(out, " to %d cc%u %u", id_exists(site->callee), site->convention, site->intrinsic);
     put_sized_type(out, function->module, site->signature);
     put_attr_list(out, function->module, site->attrs, site->argument_count);
     for (uint32_t i = 0; i < site->bundle_count; i++)
@@ -194,7 +194,8 @@ Str describe_module(const Module *module, Arena *out, Arena scratch)
                module->semantic_interposition);
     for (GlobalKind kind = GLOBAL_VARIABLE; kind <= GLOBAL_IFUNC; kind++)
         for (uint32_t i = 0; i < module->global_count; i++)
-            if (module->globals[i].kind == kind)
+            if (module->globals[i].kind == kind &&
+                !str_has_prefix(module->globals[i].name, STR("llvm.")))
                 put_global(&text, module, &module->globals[i], scratch);
     return buffer_text(&text);
 }

@@ -1,4 +1,5 @@
-/* All that a reader made of a module, as text that does not depend on the format or on ids. */
+/* All that a reader made of a module, as text that does not depend on the format or on ids.
+ * Declarations of intrinsics are left out, because LLVM changes them as it reads. */
 #ifndef IRF_TESTS_DESCRIBE_H
 #define IRF_TESTS_DESCRIBE_H
 
