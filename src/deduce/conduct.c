@@ -257,13 +257,10 @@ static inline Origins scan_value(ConductScan *scan, const Value *value)
     return may_hold_pointer(value->type) ? FROM_UNKNOWN : 0;
 }
 
-/* Another thread, once it has been signalled, may do anything with a pointer that has escaped. */
 static void scan_effects(ConductScan *scan, const Value *value, unsigned effects)
 {
     if (effects & MAY_UNWIND && (value->op != OP_INVOKE || may_unwind_past(scan->function, value)))
         does(scan, DOES_UNWIND);
-    if (effects & MAY_SYNC)
-        use(scan, FROM_UNKNOWN, USE_READ | USE_WRITE | USE_FREE);
     bool progresses = effects & MAY_PROGRESS && !op_is_call(value->op);
     does(scan, (effects & MAY_FREE ? DOES_FREE : 0) | (effects & MAY_SYNC ? DOES_SYNC : 0) |
                    (progresses || effects & MAY_RETURN_TWICE ? DOES_PROGRESS : 0));
@@ -370,8 +367,13 @@ static void follow_escapes(ConductScan *scan)
         if ((scan->allocations & scan->returned) >> bit & 1)
             does(scan, DOES_RETURN_ALIAS);
         unsigned how = escaped == CAPTURE_READ_PROVENANCE ? later & USE_READ : later;
+        /* Another thread, once it has been signalled, may do anything with it. */
+        unsigned elsewhere =
+            scan->does & DOES_SYNC
+                ? (escaped == CAPTURE_READ_PROVENANCE ? USE_READ : USE_READ | USE_WRITE | USE_FREE)
+                : 0;
         use(scan, (Origins)1 << bit,
-            how | (scan->uses[bit] & CAPTURE_ELSEWHERE) << CAPTURE_RESULT_SHIFT);
+            how | elsewhere | (scan->uses[bit] & CAPTURE_ELSEWHERE) << CAPTURE_RESULT_SHIFT);
         reached |= scan->arguments >> bit & 1 ? how : 0;
     }
     unsigned shared = scan->does >> 2 * MEMORY_OTHER;

@@ -26,8 +26,9 @@ typedef struct {
     Demands demands;
     uint8_t *slots; /* by argument: its slot plus one, or 0 */
     uint32_t slot_count, waiting;
-    State **states;                    /* by BlockId, at its start; null until a path gets there */
-    PointerFacts common[MOST_POINTERS]; /* of the paths that have ended */
+    State **states;       /* by BlockId, at its start; null until a path gets there */
+    PointerFacts *common; /* by slot: of the paths that have ended */
+    PointerFacts *hoped;  /* the same if every loop were known to end */
     bool has_ended, is_hopeless;
     Reasons *reasons;    /* by slot; null without a trace */
     VEC(ValueId) passed; /* with a trace: the calls and latches that paths went past */
@@ -65,27 +66,35 @@ static void learn(Paths *paths, State *state, ValueId at)
         Coverage before = state->of[slot];
         coverage_add(&state->of[slot], demand->facts, anchor.from_root);
         if (paths->reasons && (before.touched != state->of[slot].touched ||
-                                !pointer_equal(before.facts, state->of[slot].facts)))
+                               !pointer_equal(before.facts, state->of[slot].facts)))
             paths->reasons[slot].evidence =
                 evidence_add(paths->reasons[slot].evidence, at, demand, paths->values->arena);
     }
 }
 
-/* With `bytes_only` the path goes on, but what it proves dereferenceable from here does not count. */
-static void end_path(Paths *paths, const State *state, ValueId at, bool bytes_only)
+typedef enum {
+    END_FOR_GOOD,
+    END_IN_LOOP,  /* a count might show that the path goes on */
+    END_OF_BYTES, /* it goes on, but what it proves dereferenceable from here does not count */
+} Ending;
+
+static void end_path(Paths *paths, const State *state, ValueId at, Ending ending)
 {
     bool is_hopeless = true;
     for (uint32_t slot = 0; slot < paths->slot_count; slot++) {
         PointerFacts facts = state->of[slot].facts;
-        if (bytes_only)
+        if (ending == END_OF_BYTES)
             facts = (PointerFacts){facts.bytes, facts.bytes_or_null, ANY_ALIGN_LOG2, true, true};
         paths->common[slot] = pointer_either(paths->common[slot], facts);
-        is_hopeless &= pointer_equal(paths->common[slot], (PointerFacts){0});
+        if (ending != END_IN_LOOP)
+            paths->hoped[slot] = pointer_either(paths->hoped[slot], facts);
+        is_hopeless &= pointer_equal(paths->hoped[slot], (PointerFacts){0});
         for (uint32_t i = 0; paths->reasons && i < POINTER_ATTR_COUNT; i++)
-            if (!pointer_strength(facts, pointer_attr_kinds[i]) && !id_exists(paths->reasons[slot].blame[i]))
+            if (!pointer_strength(facts, pointer_attr_kinds[i]) &&
+                !id_exists(paths->reasons[slot].blame[i]))
                 paths->reasons[slot].blame[i] = at;
     }
-    paths->has_ended |= !bytes_only;
+    paths->has_ended |= ending != END_OF_BYTES;
     paths->is_hopeless = is_hopeless;
 }
 
@@ -100,7 +109,8 @@ static bool follow_block(Paths *paths, BlockId block, State *state)
 {
     const Function *function = paths->function;
     const Effects *effects = paths->live->effects;
-    for (ValueId id = {block_at(function, block)->first}; id.index < paths->live->ends[block.index]; id.index++) {
+    for (ValueId id = {block_at(function, block)->first}; id.index < paths->live->ends[block.index];
+         id.index++) {
         const Value *value = value_at(function, id);
         if (anchor_derives(value))
             anchor_define(&paths->anchors, id);
@@ -108,8 +118,9 @@ static bool follow_block(Paths *paths, BlockId block, State *state)
             continue;
         demands_of_instruction(&paths->demands, value);
         learn(paths, state, id);
-        if (value->op == OP_RET || effects_may(effects, id, MAY_STOP | MAY_UNWIND | MAY_RETURN_TWICE)) {
-            end_path(paths, state, id, false);
+        if (value->op == OP_RET ||
+            effects_may(effects, id, MAY_STOP | MAY_UNWIND | MAY_RETURN_TWICE)) {
+            end_path(paths, state, id, END_FOR_GOOD);
             return false;
         }
         state->may_have_mapped |= effects_may(effects, id, MAY_PROGRESS);
@@ -126,12 +137,15 @@ static void follow_retreat(Paths *paths, BlockId from, BlockId to, const State *
     const LoopForest *loops = &paths->values->flow->loops;
     LoopId loop = loop_headed_by(loops, to);
     ValueId latch = block_terminator(paths->function, from);
-    bool ends = id_exists(loop) && loop_contains(loops, loop, from) &&
-                context_loop_ends(paths->values->context, loop) != NO_RULE;
-    if (!ends || state->may_have_mapped)
-        end_path(paths, state, latch, ends);
-    if (ends)
+    if (!id_exists(loop) || !loop_contains(loops, loop, from)) {
+        end_path(paths, state, latch, END_FOR_GOOD);
+    } else if (context_loop_ends(paths->values->context, loop) == NO_RULE) {
+        end_path(paths, state, latch, END_IN_LOOP);
+    } else {
+        if (state->may_have_mapped)
+            end_path(paths, state, latch, END_OF_BYTES);
         note_passed(paths, block_terminator(paths->function, to));
+    }
 }
 
 static void follow_edges(Paths *paths, BlockId block, State *state)
@@ -208,13 +222,15 @@ static void explain(const Paths *paths, Position position, const AttrSet *had, c
             trace_rule(trace, RULE_ON_EVERY_PATH, NO_VALUE);
             evidence_note(reasons->evidence, attr, false, paths->values->effects, trace);
             for (uint32_t j = 0; reasons->evidence && j < paths->passed.count; j++)
-                if (!flow_precedes(paths->function, paths->values->flow, reasons->evidence->at, paths->passed.items[j]))
+                if (!flow_precedes(paths->function, paths->values->flow, reasons->evidence->at,
+                                   paths->passed.items[j]))
                     explain_passage(paths, paths->passed.items[j]);
         } else if (id_exists(reasons->blame[i])) {
             trace_rule(trace, BLOCKED_NOT_DEMANDED, reasons->blame[i]);
             explain_passage(paths, reasons->blame[i]);
         } else {
-            trace_rule(trace, paths->has_ended ? BLOCKED_MAY_BE_FREED : BLOCKED_ALWAYS_UNDEFINED, NO_VALUE);
+            trace_rule(trace, paths->has_ended ? BLOCKED_MAY_BE_FREED : BLOCKED_ALWAYS_UNDEFINED,
+                       NO_VALUE);
         }
         trace_attr(trace, mark, topic_of_own_attr(paths->function, position, attr), found);
     }
@@ -224,13 +240,15 @@ static void deduce_noundef(Draft *draft, Values *values, ValueId argument)
 {
     const Function *function = values->function;
     AttrSet *set = draft_at(draft, (Position)argument.index);
-    if (attrs_have(set, NOUNDEF) || !type_can_be_undefined(function, value_at(function, argument)->type))
+    if (attrs_have(set, NOUNDEF) ||
+        !type_can_be_undefined(function, value_at(function, argument)->type))
         return;
     TraceMark mark = trace_open(values->trace);
     bool holds = never_undef_or_poison_at(values, argument, (ValueId){function->argument_count});
     set->flags |= holds ? ATTR_BIT(NOUNDEF) : 0;
     trace_rule(values->trace, holds ? RULE_NEVER_UNDEFINED : BLOCKED_MAY_BE_UNDEFINED, argument);
-    trace_attr(values->trace, mark, topic_of_own_attr(function, (Position)argument.index, ATTR_NOUNDEF), set);
+    trace_attr(values->trace, mark,
+               topic_of_own_attr(function, (Position)argument.index, ATTR_NOUNDEF), set);
 }
 
 /* A parameter that points to a copy is not the pointer that the caller gave. */
@@ -243,19 +261,23 @@ static void choose_slots(Paths *paths, Draft *draft)
             deduce_noundef(draft, paths->values, id);
         } else if (paths->slot_count < MOST_POINTERS &&
                    !(draft_at(draft, (Position)id.index)->flags & ATTRS_OF_FIXED_POINTERS)) {
-            paths->common[paths->slot_count++] = ALL_POINTER_FACTS;
+            paths->common[paths->slot_count] = paths->hoped[paths->slot_count] = ALL_POINTER_FACTS;
+            paths->slot_count++;
             paths->slots[id.index] = (uint8_t)paths->slot_count;
         }
     }
 }
 
-void entry_deduce(Draft *draft, Values *values, const Live *live)
+bool entry_deduce(Draft *draft, Values *values, const Live *live)
 {
     const Function *function = values->function;
-    Paths paths = {function, values, live, .demands = {live->effects, values, values->arena}};
+    PointerFacts common[MOST_POINTERS], hoped[MOST_POINTERS];
+    Paths paths = {function,       values,
+                   live,           .common = common,
+                   .hoped = hoped, .demands = {live->effects, values, values->arena}};
     choose_slots(&paths, draft);
     if (!paths.slot_count)
-        return;
+        return false;
     paths.anchors = anchors_new(function, values->arena);
     if (values->trace) {
         paths.reasons = NEW_NONE(values->arena, Reasons, paths.slot_count);
@@ -263,6 +285,7 @@ void entry_deduce(Draft *draft, Values *values, const Live *live)
             paths.reasons[i].evidence = NULL;
     }
     follow_paths(&paths);
+    bool waits_on_loop = false;
     for (uint32_t i = 0; i < function->argument_count; i++) {
         if (!paths.slots[i])
             continue;
@@ -273,5 +296,7 @@ void entry_deduce(Draft *draft, Values *values, const Live *live)
         if (values->trace)
             explain(&paths, (Position)i, set, &found);
         *set = attrs_union(set, &found);
+        waits_on_loop |= !pointer_equal(common[paths.slots[i] - 1], hoped[paths.slots[i] - 1]);
     }
+    return waits_on_loop;
 }

@@ -9,8 +9,9 @@
 #include "value/values.h"
 
 /* Adds `nonnull`, `noundef`, `align` and the two `dereferenceable`s. The draft must already say
- * whether the function frees or synchronises. */
-void entry_deduce(Draft *draft, Values *values, const Live *live);
+ * whether the function frees or synchronises. True if more would hold were its loops known to end.
+ */
+bool entry_deduce(Draft *draft, Values *values, const Live *live);
 
 /* May `dereferenceable` stand on a parameter of a function with these attributes? LLVM takes it to
  * last for the whole call, so nothing must be able to free the object before the return. */

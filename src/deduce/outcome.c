@@ -15,10 +15,12 @@ static ValueId first_that_may_stop(const Live *live)
 {
     const Effects *effects = live->effects;
     unsigned mask = MAY_STOP | MAY_RETURN_TWICE;
-    for (uint32_t block = 0; effects->of_function & mask && block < effects->function->block_count; block++) {
+    for (uint32_t block = 0; effects->of_function & mask && block < effects->function->block_count;
+         block++) {
         if (!(effects->of_block[block] & mask))
             continue;
-        for (ValueId id = {effects->function->blocks[block].first}; id.index < live->ends[block]; id.index++)
+        for (ValueId id = {effects->function->blocks[block].first}; id.index < live->ends[block];
+             id.index++)
             if (effects_may(effects, id, mask))
                 return id;
     }
@@ -33,6 +35,13 @@ static LoopId first_that_may_circle(const Outcome *outcome)
             context_loop_ends(outcome->values->context, loop) == NO_RULE)
             return loop;
     return NO_LOOP;
+}
+
+bool outcome_waits_on_loop(Values *values, const Live *live)
+{
+    const LoopForest *loops = &values->flow->loops;
+    return loops->count && !loops->has_irreducible && !id_exists(first_that_may_stop(live)) &&
+           id_exists(first_that_may_circle(&(Outcome){.values = values, .live = live}));
 }
 
 static void explain_return(const Outcome *outcome)
@@ -79,7 +88,8 @@ static void deduce_willreturn(const Outcome *outcome)
     Trace *trace = outcome->values->trace;
     TraceMark mark = trace_open(trace);
     set->flags |= will_return(outcome) ? ATTR_BIT(WILLRETURN) : 0;
-    trace_attr(trace, mark, topic_of_own_attr(outcome->values->function, AT_FUNCTION, ATTR_WILLRETURN), set);
+    trace_attr(trace, mark,
+               topic_of_own_attr(outcome->values->function, AT_FUNCTION, ATTR_WILLRETURN), set);
 }
 
 /* ---- returned ---- */
@@ -109,9 +119,11 @@ static bool follow(Trail *trail, ValueId id)
     } else if (value->op == OP_PHI || value->op == OP_SELECT) {
         for (uint32_t i = value->op == OP_SELECT; i < value->operand_count; i++)
             visit(trail, operand(function, value, i));
-    } else if (op_is_call(value->op) && id_equal(call_site(function, value)->callee, function->id)) {
+    } else if (op_is_call(value->op) &&
+               id_equal(call_site(function, value)->callee, function->id)) {
         vec_push(trail->arena, &trail->own_calls, id);
-    } else if (op_is_call(value->op) && id_exists(effects_returned_argument(trail->effects, value))) {
+    } else if (op_is_call(value->op) &&
+               id_exists(effects_returned_argument(trail->effects, value))) {
         visit(trail, effects_returned_argument(trail->effects, value));
     } else {
         return value->op == OP_POISON;
@@ -123,12 +135,14 @@ static ValueId returned_argument(const Outcome *outcome)
 {
     const Function *function = outcome->values->function;
     Arena *arena = outcome->values->arena;
-    Trail trail = {outcome->live->effects, arena, bitset_new(arena, function->value_count), .argument = NO_VALUE};
+    Trail trail = {outcome->live->effects, arena, bitset_new(arena, function->value_count),
+                   .argument = NO_VALUE};
     for (uint32_t i = 0; i < outcome->returns.count; i++)
         visit(&trail, operand(function, value_at(function, outcome->returns.items[i]), 0));
     while (trail.waiting.count || (trail.own_calls.count && id_exists(trail.argument))) {
         if (!trail.waiting.count)
-            visit(&trail, operand(function, value_at(function, vec_pop(&trail.own_calls)), trail.argument.index));
+            visit(&trail, operand(function, value_at(function, vec_pop(&trail.own_calls)),
+                                  trail.argument.index));
         else if (!follow(&trail, vec_pop(&trail.waiting)))
             return NO_VALUE;
     }
@@ -153,7 +167,8 @@ static void deduce_returned(const Outcome *outcome)
     Trace *trace = outcome->values->trace;
     TraceMark mark = trace_open(trace);
     set->flags |= because(trace, RULE_EVERY_RETURN_GIVES_IT, ATTR_BIT(RETURNED));
-    trace_attr(trace, mark, topic_of_own_attr(function, (Position)argument.index, ATTR_RETURNED), set);
+    trace_attr(trace, mark, topic_of_own_attr(function, (Position)argument.index, ATTR_RETURNED),
+               set);
 }
 
 /* ---- The result's range, and whether it is defined ---- */
@@ -192,7 +207,8 @@ static Range deduce_range(const Outcome *outcome, unsigned width, Arena *keep)
     ValueId ret = NO_VALUE;
     for (uint32_t i = 0; i < outcome->returns.count && !range_is_full(range); i++) {
         ret = outcome->returns.items[i];
-        range = range_union(range, values_range_at(values, operand(function, value_at(function, ret), 0), ret));
+        range = range_union(
+            range, values_range_at(values, operand(function, value_at(function, ret), 0), ret));
     }
     AttrSet *set = draft_at(outcome->draft, AT_RESULT);
     if (!attrs_narrow_range(set, range, keep)) {
@@ -205,8 +221,9 @@ static Range deduce_range(const Outcome *outcome, unsigned width, Arena *keep)
     return range;
 }
 
-/* A phi is defined if each operand is at the end of its own block, where more uses may vouch for it.
- * That may be assumed of the phis that are in hand: a first undefined value comes from elsewhere. */
+/* A phi is defined if each operand is at the end of its own block, where more uses may vouch for
+ * it. That may be assumed of the phis that are in hand: a first undefined value comes from
+ * elsewhere. */
 static bool is_defined_at(Values *values, Trail *phis, ValueId value, ValueId at)
 {
     if (never_undef_or_poison_at(values, value, at))
@@ -234,7 +251,8 @@ static bool returns_defined(const Outcome *outcome, const Range *range)
     while (phis.waiting.count) {
         const Value *phi = value_at(function, vec_pop(&phis.waiting));
         if (phi->flags & FLAGS_MAKING_POISON)
-            return because_of(values->trace, BLOCKED_MAY_BE_UNDEFINED, value_id(function, phi), false);
+            return because_of(values->trace, BLOCKED_MAY_BE_UNDEFINED, value_id(function, phi),
+                              false);
         for (uint32_t i = 0; i < phi->operand_count; i++) {
             BlockId from = phi_source(function, phi, i);
             ValueId input = operand(function, phi, i), end = block_terminator(function, from);

@@ -10,6 +10,9 @@
  * allocated from `keep`. The context must know which loops have been proved to end. */
 void outcome_deduce(Draft *draft, Values *values, const Live *live, Arena *keep);
 
+/* Is it only a loop that is not known to end that keeps the function from being `willreturn`? */
+bool outcome_waits_on_loop(Values *values, const Live *live);
+
 /* Narrows the `range` of the set to a range that is not empty, if an attribute can state it. */
 bool attrs_narrow_range(AttrSet *set, Range range, Arena *keep);
 

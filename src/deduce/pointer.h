@@ -32,17 +32,23 @@ static inline PointerFacts pointer_both(PointerFacts a, PointerFacts b)
 {
     bool nonnull = a.nonnull | b.nonnull;
     uint32_t or_null = MAX_OF(a.bytes_or_null, b.bytes_or_null);
-    return (PointerFacts){nonnull ? or_null : MAX_OF(a.bytes, b.bytes), or_null,
-                          MAX_OF(a.align_log2, b.align_log2), nonnull,
-                          a.defined | b.defined, a.lasting | b.lasting};
+    return (PointerFacts){nonnull ? or_null : MAX_OF(a.bytes, b.bytes),
+                          or_null,
+                          MAX_OF(a.align_log2, b.align_log2),
+                          nonnull,
+                          a.defined | b.defined,
+                          a.lasting | b.lasting};
 }
 
 /* What holds if one of them does. */
 static inline PointerFacts pointer_either(PointerFacts a, PointerFacts b)
 {
-    return (PointerFacts){MIN_OF(a.bytes, b.bytes), MIN_OF(a.bytes_or_null, b.bytes_or_null),
-                          MIN_OF(a.align_log2, b.align_log2), a.nonnull & b.nonnull,
-                          a.defined & b.defined, a.lasting & b.lasting};
+    return (PointerFacts){MIN_OF(a.bytes, b.bytes),
+                          MIN_OF(a.bytes_or_null, b.bytes_or_null),
+                          MIN_OF(a.align_log2, b.align_log2),
+                          a.nonnull & b.nonnull,
+                          a.defined & b.defined,
+                          a.lasting & b.lasting};
 }
 
 static inline bool pointer_equal(PointerFacts a, PointerFacts b)
@@ -65,8 +71,8 @@ typedef struct {
     uint8_t align_log2; /* of the distance */
     bool is_exact;
     bool is_nonzero; /* some step on the way is not zero */
-    bool in_bounds; /* the second is poison if the first is null and they differ, and never null
-                     * if the first is not */
+    bool in_bounds;  /* the second is poison if the first is null and they differ, and never null
+                      * if the first is not */
 } Distance;
 
 #define NO_DISTANCE ((Distance){0, ANY_ALIGN_LOG2, true, false, true})
@@ -79,7 +85,9 @@ static inline PointerFacts pointer_ahead(PointerFacts facts, Distance distance)
         return facts;
     bool is_inside = distance.is_exact && distance.bytes < facts.bytes;
     uint32_t bytes = !is_inside ? 0 : facts.bytes - (facts.bytes == ANY_BYTES ? 0 : distance.bytes);
-    return (PointerFacts){bytes, bytes, MIN_OF(facts.align_log2, distance.align_log2),
+    return (PointerFacts){bytes,
+                          bytes,
+                          MIN_OF(facts.align_log2, distance.align_log2),
                           distance.in_bounds && (facts.nonnull || distance.is_nonzero),
                           facts.defined && distance.is_exact && distance.bytes <= facts.bytes,
                           facts.lasting && is_inside};
@@ -111,8 +119,8 @@ static inline void coverage_add(Coverage *coverage, PointerFacts facts, Distance
         if (distance.bytes <= bytes)
             bytes = MAX_OF(bytes, end);
         else if (distance.bytes < 64)
-            coverage->touched |= (end < 64 ? ((uint64_t)1 << end) - 1 : UINT64_MAX) >> distance.bytes
-                                 << distance.bytes;
+            coverage->touched |= (end < 64 ? ((uint64_t)1 << end) - 1 : UINT64_MAX) >>
+                                 distance.bytes << distance.bytes;
         if (bytes < 64)
             bytes += (uint64_t)__builtin_ctzll(~(coverage->touched >> bytes) | (uint64_t)1 << 63);
         behind.bytes = behind.bytes_or_null = pointer_bytes(bytes);
@@ -120,6 +128,15 @@ static inline void coverage_add(Coverage *coverage, PointerFacts facts, Distance
             behind.bytes_or_null = MAX_OF(behind.bytes, facts.bytes_or_null);
     }
     coverage->facts = pointer_both(coverage->facts, behind);
+}
+
+/* A quick test that `coverage_add` would change nothing. */
+static inline bool coverage_has(const Coverage *coverage, PointerFacts facts, Distance distance)
+{
+    const PointerFacts *had = &coverage->facts;
+    return had->defined && had->nonnull >= facts.nonnull && had->align_log2 >= facts.align_log2 &&
+           !facts.lasting &&
+           (!facts.bytes_or_null || (uint64_t)distance.bytes + facts.bytes_or_null <= had->bytes);
 }
 
 /* The bits of all the first 64 bytes that are proved. */
@@ -148,11 +165,12 @@ static inline PointerFacts pointer_of_attrs(const AttrSet *set, bool null_is_val
     uint32_t bytes = pointer_bytes(set->dereferenceable);
     uint32_t or_null = MAX_OF(bytes, pointer_bytes(set->dereferenceable_or_null));
     bool nonnull = attrs_have(set, NONNULL) || (bytes && !null_is_valid);
-    return (PointerFacts){nonnull ? or_null : bytes, or_null, set->align_log2, nonnull,
+    return (PointerFacts){nonnull ? or_null : bytes,         or_null, set->align_log2, nonnull,
                           attrs_have(set, NOUNDEF) || bytes, false};
 }
 
-/* The attributes that state these facts. Those that hold only for want of a pointer are left out. */
+/* The attributes that state these facts. Those that hold only for want of a pointer are left out.
+ */
 static inline AttrSet pointer_attrs(PointerFacts facts)
 {
     bool has_bytes = facts.defined && facts.bytes_or_null != ANY_BYTES;
@@ -160,7 +178,8 @@ static inline AttrSet pointer_attrs(PointerFacts facts)
         .flags = (facts.nonnull ? ATTR_BIT(NONNULL) : 0) | (facts.defined ? ATTR_BIT(NOUNDEF) : 0),
         .dereferenceable = has_bytes ? facts.bytes : 0,
         .dereferenceable_or_null = has_bytes ? facts.bytes_or_null : 0,
-        .align_log2 = facts.align_log2 == ANY_ALIGN_LOG2 ? 0 : MIN_OF(facts.align_log2, MOST_ALIGN_LOG2)};
+        .align_log2 =
+            facts.align_log2 == ANY_ALIGN_LOG2 ? 0 : MIN_OF(facts.align_log2, MOST_ALIGN_LOG2)};
 }
 
 enum { POINTER_ATTR_COUNT = 5 };

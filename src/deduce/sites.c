@@ -70,6 +70,9 @@ static inline void learn_of(Walk *walk, ValueId pointer, Distance distance, cons
                             ValueId at)
 {
     Known *known = &walk->known[pointer.index];
+    if (coverage_has(&known->coverage, demand->facts, distance) &&
+        (!demand->facts.bytes_or_null || known->epoch == walk->epoch))
+        return;
     Coverage coverage = coverage_now(walk, known), before = coverage;
     coverage_add(&coverage, demand->facts, distance);
     if (coverage.touched == before.touched && pointer_equal(coverage.facts, before.facts))
@@ -235,25 +238,37 @@ static void define_result(Walk *walk, ValueId id, const Value *call)
     }
 }
 
-static void add_argument(Walk *walk, ValueId id, const Value *call, Position position, bool is_linked)
+static void add_argument(Walk *walk, ValueId id, const Value *call, Position position,
+                         bool is_linked)
 {
     const Function *function = walk->function;
     const CallSite *site = call_site(function, call);
     const CallEffects *callee = effects_of_call(walk->effects, call);
-    const AttrSet *at_call = attrs_at(site->attrs, position), *known = attrs_at(callee->callee, position);
-    uint32_t target = is_linked ? node_at(walk->inputs->first_node, site->callee, position) : NO_INDEX;
+    const AttrSet *at_call = attrs_at(site->attrs, position),
+                  *known = attrs_at(callee->callee, position);
+    uint32_t target =
+        is_linked ? node_at(walk->inputs->first_node, site->callee, position) : NO_INDEX;
     if ((at_call->flags | known->flags) & ATTRS_OF_FIXED_POINTERS) {
         if (is_linked) /* the callee may get another pointer, of which we know nothing */
-            vec_push(walk->arena, &walk->sites, (Site){id, (uint32_t)position, .witness = NO_VALUE, .source = NO_INDEX, target, .is_evident = true});
+            vec_push(walk->arena, &walk->sites,
+                     (Site){id, (uint32_t)position, .witness = NO_VALUE, .source = NO_INDEX, target,
+                            .is_evident = true});
         return;
     }
     Site *argument = add_site(walk, id, (uint32_t)position, target);
     site_passes_through(argument, at_call);
-    site_passes_through(argument, callee->is_deduced ? attrs_at(function_at(function->module, site->callee)->attrs, position) : known);
-    argument->takes_attrs = !argument->is_evident && (id_exists(site->callee) || value_at(function, call_target(function, call))->op != OP_ASM);
+    site_passes_through(argument,
+                        callee->is_deduced
+                            ? attrs_at(function_at(function->module, site->callee)->attrs, position)
+                            : known);
+    argument->takes_attrs =
+        !argument->is_evident &&
+        (id_exists(site->callee) || value_at(function, call_target(function, call))->op != OP_ASM);
     if (argument->takes_attrs) {
-        bool allows_null = null_is_valid(function, operand_value(function, call, (uint32_t)position)->type);
-        argument->stated = pointer_both(pointer_of_attrs(at_call, allows_null), pointer_of_attrs(known, allows_null));
+        bool allows_null =
+            null_is_valid(function, operand_value(function, call, (uint32_t)position)->type);
+        argument->stated = pointer_both(pointer_of_attrs(at_call, allows_null),
+                                        pointer_of_attrs(known, allows_null));
     }
 }
 
@@ -273,7 +288,8 @@ static void visit_call(Walk *walk, ValueId id, const Value *call)
     uint32_t linked = interest ? linked_arguments(walk->inputs, site) : 0;
     unsigned least = walk->inputs->wants_all ? INTEREST_NEEDED : INTEREST_WATCHED;
     for (uint32_t i = 0; interest && i < site->argument_count; i++)
-        if (walk->interest.of[operand(function, call, i).index] & (i < linked ? INTEREST_NEEDED : least))
+        if (walk->interest.of[operand(function, call, i).index] &
+            (i < linked ? INTEREST_NEEDED : least))
             add_argument(walk, id, call, (Position)i, i < linked);
 }
 
@@ -467,8 +483,12 @@ static void define_leaves(Walk *walk)
             continue;
         Position position = (Position)id.index;
         bool allows_null = null_is_valid(function, value_at(function, id)->type);
-        define(walk, (Demand){id, pointer_of_attrs(attrs_at(inputs->own, position), allows_null), RULE_PARAMETER_HAS_IT},
-               inputs->is_closed[function->id.index] ? node_at(inputs->first_node, function->id, position) : NO_INDEX);
+        define(walk,
+               (Demand){id, pointer_of_attrs(attrs_at(inputs->own, position), allows_null),
+                        RULE_PARAMETER_HAS_IT},
+               inputs->is_closed[function->id.index]
+                   ? node_at(inputs->first_node, function->id, position)
+                   : NO_INDEX);
     }
     for (ValueId id = {function->instruction_end}; id.index < function->value_count; id.index++) {
         if (!walk->interest.of[id.index])
@@ -521,10 +541,13 @@ static bool is_inflow(const Site *site)
 static void drop_idle_sites(Walk *walk)
 {
     uint32_t count = 0;
-    for (const Site *site = walk->sites.items; site != walk->sites.items + walk->sites.count; site++) {
+    for (const Site *site = walk->sites.items; site != walk->sites.items + walk->sites.count;
+         site++) {
         bool is_linked = site->source != NO_INDEX || site->target != NO_INDEX;
-        bool tells = site->takes_attrs ? site_has_news(site, site_facts(site, (PointerFacts){0}), site->stated)
-                                       : site->facts.nonnull && value_at(walk->function, site->user)->op == OP_ICMP;
+        bool tells =
+            site->takes_attrs
+                ? site_has_news(site, site_facts(site, (PointerFacts){0}), site->stated)
+                : site->facts.nonnull && value_at(walk->function, site->user)->op == OP_ICMP;
         if (is_linked || tells)
             walk->sites.items[count++] = *site;
     }

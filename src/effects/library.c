@@ -41,7 +41,8 @@ typedef enum {
     STREAM, /* may block, and a stream may call functions of the program */
     CANCELLABLE,
     NO_THROW,
-    EXIT,
+    ABORT,
+    EXIT, /* runs the handlers of `atexit` */
     THROW,
     ASSUMPTION,
     HINT,
@@ -75,6 +76,7 @@ static const Behaviour behaviours[] = {
     [STREAM] = {ATTR_BIT(NOUNWIND) | ATTR_BIT(NOFREE), ANY},
     [CANCELLABLE] = {ATTR_BIT(NOFREE), ANY},
     [NO_THROW] = {ATTR_BIT(NOUNWIND), ANY},
+    [ABORT] = {ATTR_BIT(NOUNWIND) | ATTR_BIT(NORETURN) | ATTR_BIT(NOFREE), ANY},
     [EXIT] = {ATTR_BIT(NOUNWIND) | ATTR_BIT(NORETURN), ANY},
     [THROW] = {ATTR_BIT(NORETURN), ANY},
     [ASSUMPTION] = {SIMPLE, MEMORY_AT(MEMORY_INACCESSIBLE, MEMORY_WRITE), true},
@@ -109,6 +111,7 @@ static const Letter letters['z' + 1] = {
     ['a'] = {SIZE, {ATTR_BIT(ALLOCALIGN)}},
     ['f'] = {FLOATING},
     ['p'] = {POINTER},
+    ['P'] = {POINTER, {ATTR_BIT(NOUNDEF)}},
     ['n'] = {POINTER, {ATTR_BIT(NONNULL) | ATTR_BIT(NOUNDEF)}},
     ['N'] = {POINTER, {ATTR_BIT(NOALIAS) | ATTR_BIT(NOUNDEF)}},
     ['F'] = {POINTER, {ATTR_BIT(ALLOCPTR), UNCAPTURED}},

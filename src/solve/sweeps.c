@@ -47,8 +47,14 @@ typedef struct {
 static Visit visit_start(Run *run, FunctionId id, uint32_t horizon, Trace *trace, Worker *worker)
 {
     const Live *live = run_live(run, id, horizon, &worker->keep, worker);
-    return (Visit){run, id, live->effects->function, &run->solution->program->flows[id.index], live,
-                   .work = worker->work, .keep = &worker->keep, .trace = trace};
+    return (Visit){run,
+                   id,
+                   live->effects->function,
+                   &run->solution->program->flows[id.index],
+                   live,
+                   .work = worker->work,
+                   .keep = &worker->keep,
+                   .trace = trace};
 }
 
 static Analysis *visit_analyse(Visit *visit, const AttrList *known)
@@ -64,24 +70,21 @@ static void visit_count(const Visit *visit, Analysis *analysis)
     keep_loops(&visit->run->solution->functions[visit->id.index], analysis, visit->keep);
 }
 
-/* Is there a loop that only a count could show to end, and that nothing else may keep a run in? */
-static bool needs_counts(const Visit *visit, Context *context)
-{
-    const LoopForest *loops = &visit->flow->loops;
-    for (LoopId loop = {0}; loop.index < loops->count; loop.index++)
-        if (context_loop_ends(context, loop) == NO_RULE &&
-            !(context_loop_effects(context, loop) & MAY_STOP))
-            return true;
-    return false;
-}
-
 /* Counting is dear, so it waits for the last sweep unless an attribute may rest on it. */
 static void visit_conclude(const Visit *visit, Analysis *analysis)
 {
     if (!attrs_have(visit->draft->list.function, WILLRETURN) &&
-        needs_counts(visit, analysis->context))
+        outcome_waits_on_loop(analysis->values, visit->live))
         visit_count(visit, analysis);
     outcome_deduce(visit->draft, analysis->values, visit->live, visit->keep);
+}
+
+static void visit_entry(const Visit *visit, Analysis *analysis)
+{
+    if (entry_deduce(visit->draft, analysis->values, visit->live) && !analysis->counts) {
+        visit_count(visit, analysis);
+        entry_deduce(visit->draft, analysis->values, visit->live);
+    }
 }
 
 /* The inputs of any counts that the function has are out of date. */
@@ -163,7 +166,7 @@ static void visit_upward(void *context, uint32_t item, Worker *worker)
     }
     Analysis *analysis = visit_analyse(&visit, original->attrs);
     visit_conclude(&visit, analysis);
-    entry_deduce(visit.draft, analysis->values, visit.live);
+    visit_entry(&visit, analysis);
     summary.attrs = &visit.draft->list;
     run->solution->summaries.of[id.index] = summary;
 }
@@ -264,8 +267,7 @@ void sweep_downward(Run *run, Crew *crew)
         first[item + 1] = before.count;
         if (all_come_first)
             run->arguments.of[id.index] =
-                arguments_expect(function_at(run->module, id),
-                                 run->before[id.index].attrs, keep);
+                arguments_expect(function_at(run->module, id), run->before[id.index].attrs, keep);
     }
     crew_run_after(crew, count, (Prerequisites){first, before.items}, visit_downward, run);
 }
@@ -297,7 +299,7 @@ static void visit_again(void *context, uint32_t item, Worker *worker)
     Analysis *analysis = visit_analyse(&visit, known);
     visit_conclude(&visit, analysis);
     if (gained & GAINED_WILLRETURN)
-        entry_deduce(visit.draft, analysis->values, visit.live);
+        visit_entry(&visit, analysis);
     note_gains(&visit);
     run->solution->summaries.of[id.index].attrs = &visit.draft->list;
 }
@@ -318,12 +320,15 @@ static void visit_last(void *context, uint32_t item, Worker *worker)
     FunctionFacts *facts = &run->solution->functions[item];
     Arena work = worker->work;
     const Live *live = run_live(run, id, 0, &work, worker);
-    Visit visit = {run, id, facts->body.function, &run->solution->program->flows[item], live,
-                   .work = work, .keep = &worker->keep, .trace = run_trace(run, id, 0, worker)};
+    Visit visit = {
+        run,  id,           facts->body.function,  &run->solution->program->flows[item],
+        live, .work = work, .keep = &worker->keep, .trace = run_trace(run, id, 0, worker)};
     const AttrList *known = run->before[item].attrs;
     if (!run->options.without_loops && facts->loop_count != visit.flow->loops.count)
         visit_count(&visit, visit_analyse(&visit, known));
-    SiteInputs inputs = {live, visit.flow, run->solution->first_node, run->solution->is_closed, known, visit.trace != NULL};
+    SiteInputs inputs = {
+        live,  visit.flow,         run->solution->first_node, run->solution->is_closed,
+        known, visit.trace != NULL};
     facts->sites = sites_find(&inputs, visit.keep, &work, visit.trace);
 }
 
