@@ -127,7 +127,11 @@ static void on_enter(void *context, const Frame *frame)
         return;
     visit->moment = (Moment){frame, visit->rounds, machine->seed >> 16, false};
     visit->has_run = 0;
-    suspect_breach(witness, frame, watch->attrs, false, entry_breach(machine, frame, watch->attrs));
+    Breach breach = entry_breach(machine, frame, watch->attrs);
+    suspect_breach(witness, frame, watch->attrs, false, breach);
+    if (machine->forgives && breach.attr != NO_BREACH)
+        machine_stop(witness->machine, UNDECIDED,
+                     "every bound assumes the facts about the arguments");
     run_probes(witness, visit, watch->at_entry);
 }
 

@@ -165,12 +165,13 @@ static Signature any_signature(Author *author, unsigned index)
 
 static void choose_style(Author *author)
 {
-    static const uint8_t widths[] = {3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,  4,  4,
-                                     4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 6, 7, 8, 8, 16, 32, 64};
+    static const uint8_t wide_widths[] = {5, 5, 5, 5, 6, 7, 8, 8, 16, 32, 64};
     static const uint8_t pointer_widths[] = {64, 64, 64, 64, 32, 16};
     static const uint8_t flag_percents[] = {0, 15, 35, 35, 70};
     static const uint8_t theme_percents[THEME_COUNT] = {45, 35, 40, 20, 25, 30, 12};
-    author->width = PICK(author->tape, widths);
+    /* Each further bit doubles both the inputs and the rounds. */
+    author->width =
+        chance(author->tape, 12) ? PICK(author->tape, wide_widths) : 3 + chance(author->tape, 25);
     author->pointer_width = PICK(author->tape, pointer_widths);
     author->flag_percent = PICK(author->tape, flag_percents);
     for (unsigned i = 0; i < THEME_COUNT; i++)

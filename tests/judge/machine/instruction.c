@@ -244,7 +244,9 @@ static Datum run_access(Machine *machine, const Frame *frame, const Value *value
         store_zeros(machine, pointer, function_type_at(function, access.type)->size);
     else
         memory_store(machine, pointer, access, frame_operand(frame, value, 0));
-    if (value->access.ordering > ORDER_MONOTONIC && !value->access.single_thread)
+    const Object *object = memory_object(machine, pointer);
+    bool is_alone = value->access.single_thread || (object && object->storage == IN_CONSTANT);
+    if (value->access.ordering > ORDER_MONOTONIC && !is_alone)
         world_synchronise(machine);
     else if (value->access.ordering >= ORDER_MONOTONIC)
         machine->last_progress = machine->step;
