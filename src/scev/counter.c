@@ -133,6 +133,40 @@ static void record_counter(Translation *translation, const Value *phi, ExprId re
     trace_conclude(trace, mark, topic_of_value(TOPIC_EVOLUTION, function, id), NO_FIGURES);
 }
 
+ValueId counter_plain_increment(const Function *function, const Value *phi, Int *step)
+{
+    for (uint32_t i = 0; phi->operand_count == 2 && i < 2; i++) {
+        const Value *next = operand_value(function, phi, i);
+        if (next->operand_count < 2 || operand_value(function, next, 0) != phi)
+            continue;
+        if (next->op == OP_GEP && (next->flags & FLAG_CONSTANT_OFFSET))
+            *step = (Int)(SignedInt)next->gep.offset;
+        else if (next->op != OP_ADD || !value_as_int(function, operand(function, next, 1), step))
+            continue;
+        return operand(function, phi, i);
+    }
+    return NO_VALUE;
+}
+
+/* The step is what the local expression of the next value has beyond the phi. */
+static ExprId follow_backedges(Translation *translation, const Value *phi, LoopId loop)
+{
+    Exprs *exprs = translation->exprs;
+    uint32_t waiting = translation->stack.count;
+    translation->local_loop = loop;
+    ExprId next = common_incoming(translation, phi, true);
+    ExprId itself = translate_value(translation, value_id(translation->function, phi));
+    translation->local_loop = NO_LOOP;
+    if (translation->stack.count > waiting)
+        return NO_EXPR;
+    ExprId step = resolve(translation, expr_sub(exprs, next, itself), loop);
+    if (id_exists(step))
+        return expr_recurrence(exprs, loop, start_of(translation, phi, loop), step);
+    if (translation->stack.count > waiting)
+        return NO_EXPR;
+    return one_round_behind(translation, phi, resolve(translation, next, loop), loop);
+}
+
 /* By induction: if the phi is not poison in one round, it is the expression of its operand in the
  * round before, and that is the phi plus the step. */
 ExprId translate_counter(Translation *translation, const Value *phi)
@@ -142,19 +176,14 @@ ExprId translate_counter(Translation *translation, const Value *phi)
     LoopId loop = loop_of(translation->loops, phi->block);
     uint32_t waiting = translation->stack.count;
     translation->marks[id.index] = MARK_OPEN;
-
-    translation->local_loop = loop;
-    ExprId next = common_incoming(translation, phi, true);
-    ExprId itself = translate_value(translation, id);
-    translation->local_loop = NO_LOOP;
-    if (translation->stack.count > waiting)
-        return NO_EXPR;
-
-    ExprId counter = NO_EXPR, step = resolve(translation, expr_sub(exprs, next, itself), loop);
-    if (id_exists(step))
-        counter = expr_recurrence(exprs, loop, start_of(translation, phi, loop), step);
-    else if (translation->stack.count == waiting)
-        counter = one_round_behind(translation, phi, resolve(translation, next, loop), loop);
+    Int step;
+    ExprId counter;
+    if (id_exists(counter_plain_increment(translation->function, phi, &step)))
+        counter =
+            expr_recurrence(exprs, loop, start_of(translation, phi, loop),
+                            expr_constant(exprs, step, translate_width(translation, phi->type)));
+    else
+        counter = follow_backedges(translation, phi, loop);
     if (translation->stack.count == waiting && expr_is_recurrence_of(exprs, counter, loop))
         record_counter(translation, phi, counter);
     if (translation->stack.count == waiting)

@@ -86,22 +86,6 @@ Range evolution_range_of(Evolution *evolution, ExprId expr, ValueId at)
     return scene_range(&scene, expr);
 }
 
-static bool adds_constant_to(const Function *function, ValueId id, const Value *phi)
-{
-    const Value *value = value_at(function, id);
-    if (value->operand_count == 0 || operand_value(function, value, 0) != phi)
-        return false;
-    return value->op == OP_GEP ? (value->flags & FLAG_CONSTANT_OFFSET) != 0
-                               : (value->op == OP_ADD || value->op == OP_SUB) &&
-                                     operand_value(function, value, 1)->op == OP_INT;
-}
-
-static bool has_plain_step(const Function *function, const Value *phi)
-{
-    return phi->operand_count == 2 && (adds_constant_to(function, operand(function, phi, 0), phi) ||
-                                       adds_constant_to(function, operand(function, phi, 1), phi));
-}
-
 /* An expression takes all uses of a value to be equal, which those of undef need not be. That does
  * no harm where each source that may be undef is used once. */
 static bool uses_undef_once(Evolution *evolution, ValueId root)
@@ -116,13 +100,15 @@ static bool uses_undef_once(Evolution *evolution, ValueId root)
         if (expr_is(&evolution->exprs, expr, EXPR_VALUE) &&
             id_equal(expr_at(&evolution->exprs, expr)->value, sources[next]))
             continue;
+        Int step;
+        ValueId increment =
+            value->op == OP_PHI ? counter_plain_increment(function, value, &step) : NO_VALUE;
         if (value->op == OP_SELECT ||
-            (value->op == OP_PHI && value->operand_count > 1 && !has_plain_step(function, value)))
+            (value->op == OP_PHI && value->operand_count > 1 && !id_exists(increment)))
             return false;
         for (uint32_t i = 0; i < value->operand_count; i++) {
             ValueId source = operand(function, value, i);
-            if (never_undef(evolution->values, source) ||
-                (value->op == OP_PHI && adds_constant_to(function, source, value)))
+            if (id_equal(source, increment) || never_undef(evolution->values, source))
                 continue;
             for (uint32_t j = 0; j < count; j++)
                 if (id_equal(sources[j], source))

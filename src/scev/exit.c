@@ -410,7 +410,7 @@ static ExitCount count_part(const Conjunction *all, Clause clause, bool is_whole
         }
         count = test_count(counting, test);
     }
-    if (count.never || expr_is(counting->exprs, count.exact, EXPR_CONSTANT))
+    if (count.never || id_exists(count.exact))
         return count;
     ExitCount run = count_by_running(counting, clause.condition, clause.stay_if);
     return run.bounded ? run : count;

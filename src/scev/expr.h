@@ -63,6 +63,7 @@ typedef struct {
     Arena *arena;
     VEC(Expr *) nodes;
     Map by_hash;
+    uint32_t recent_constants[16]; /* guesses, which spare most constants the map */
 } Exprs;
 
 /* The node never moves. */

@@ -43,8 +43,16 @@ static ExprId intern(Exprs *exprs, const Expr *shape, uint64_t hash)
 ExprId expr_constant(Exprs *exprs, Int bits, unsigned width)
 {
     bits = int_truncate(bits, width);
+    uint32_t *recent =
+        &exprs->recent_constants[((unsigned)bits + width / 8) % COUNT_OF(exprs->recent_constants)];
+    if (*recent < exprs->nodes.count) {
+        const Expr *node = exprs->nodes.items[*recent];
+        if (node->kind == EXPR_CONSTANT && node->constant == bits && node->width == width)
+            return (ExprId){*recent};
+    }
     Expr shape = {.kind = EXPR_CONSTANT, .width = (uint8_t)width, .size = 1, .constant = bits};
-    return intern(exprs, &shape, (uint64_t)bits * 131 + (uint64_t)(bits >> 64) + width);
+    *recent = intern(exprs, &shape, (uint64_t)bits * 131 + (uint64_t)(bits >> 64) + width).index;
+    return (ExprId){*recent};
 }
 
 ExprId expr_value(Exprs *exprs, ValueId value, unsigned width, LoopId fixed_in)

@@ -322,8 +322,11 @@ static void assume_order(Scene *scene, const Value *value, ExprId expr, LoopId l
 {
     Evolution *evolution = scene->evolution;
     ValueId first = operand(evolution->function, value, 0);
-    ExprId a = first_of(scene, first, loop), gain = expr_sub(scene->exprs, expr, a);
-    if (!id_exists(gain))
+    ExprId a = first_of(scene, first, loop);
+    ExprId gain = value->op == OP_ADD
+                      ? first_of(scene, operand(evolution->function, value, 1), loop)
+                      : expr_sub(scene->exprs, expr, a);
+    if (!id_exists(a) || !id_exists(gain))
         return;
     Range gains = scene_plain_range(scene, gain);
     bool rises = gains.smin >= 0;

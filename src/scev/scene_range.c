@@ -197,8 +197,8 @@ static Int ratio(Int whole, Int part, unsigned width)
     return is_negative ? int_negate(above, width) : above;
 }
 
-/* The multiple of `part` to take from `sum` so that an atom goes and at most `most` stay, or 0. */
-static Int eliminate(const Form *sum, const Form *part, uint32_t most, Sum *rest)
+/* The multiple of `part` to take from `sum` so that fewer atoms stay, or 0. */
+static Int eliminate(const Form *sum, const Form *part, Sum *rest)
 {
     for (const Term *term = part->terms; term < part->terms + part->count; term++) {
         Int whole = form_factor_of(sum, term->atom);
@@ -206,9 +206,13 @@ static Int eliminate(const Form *sum, const Form *part, uint32_t most, Sum *rest
         if (!times)
             continue;
         sum_start(rest, sum->width, true);
+        if (sum->count == 1 && part->count == 1) {
+            rest->constant = int_truncate(sum->constant - times * part->constant, sum->width);
+            return times;
+        }
         sum_add_form(rest, sum, 1);
         sum_add_form(rest, part, -times);
-        if (!rest->failed && rest->count <= most)
+        if (!rest->failed && rest->count < sum->count)
             return times;
     }
     return 0;
@@ -228,7 +232,7 @@ typedef struct {
     const Form *origin; /* the sum that was asked about, if its atoms are smaller than it is */
     const Form *sum;
     unsigned level;
-    bool may_trade; /* one atom for another, in the hope of a second fact */
+
     Range range;
 } Refiner;
 
@@ -242,15 +246,14 @@ static void refine_by_part(Refiner *refiner, const Fact *fact, Part part, const 
     if (form->count == 1 && sum->count > 1)
         return; /* that is in the range of the atom */
     Sum rest;
-    Int times = eliminate(sum, form, sum->count - !(part == PART_GAP && refiner->may_trade), &rest);
+    Int times = eliminate(sum, form, &rest);
     if (!times || !scene->budget)
         return;
     scene->budget--;
     Form others = sum_form(&rest);
     Arc total = arc_of_terms(scene, &others, refiner->origin, refiner->level);
-    if (rest.count > 1 && sum == refiner->origin) {
-        Refiner next = {scene,          sum,   &others,
-                        refiner->level, false, range_of_arc(total, sum->width)};
+    if (rest.count > 1 && sum == refiner->origin && refiner->level == TOP_LEVEL) {
+        Refiner next = {scene, sum, &others, refiner->level, range_of_arc(total, sum->width)};
         refine(&next);
         total = add_multiple((Arc){0, 0}, 1, &next.range);
     }
@@ -280,8 +283,8 @@ static void refine_by_fact(Refiner *refiner, const Fact *fact)
         refine_by_part(refiner, fact, PART_RIGHT, right);
     bool says_more =
         id_exists(fact->largest_gap) || fact->predicate == ICMP_NE || (left->count && right->count);
-    if (!says_more || 2 * (in_left + in_right + count_shared(left, right)) + refiner->may_trade <=
-                          left->count + right->count)
+    if (!says_more ||
+        2 * (in_left + in_right + count_shared(left, right)) <= left->count + right->count)
         return;
     Sum gap;
     sum_start(&gap, left->width, true);
@@ -307,8 +310,7 @@ static void refine(Refiner *refiner)
 
 static Range refined(Scene *scene, const Form *sum, bool is_atom, unsigned level, Range range)
 {
-    Refiner refiner = {
-        scene, is_atom ? NULL : sum, sum, level, level == TOP_LEVEL && sum->count > 1, range};
+    Refiner refiner = {scene, is_atom ? NULL : sum, sum, level, range};
     refine(&refiner);
     return refiner.range;
 }

@@ -175,14 +175,44 @@ ExprId sum_finish(Exprs *exprs, const Sum *sum)
     return node_make(exprs, EXPR_ADD, sum->width, operands, count, NO_LOOP);
 }
 
+/* `factor * a + constant`. The commonest cases need no Sum. */
+static ExprId scale_and_shift(Exprs *exprs, ExprId a, Int factor, Int constant)
+{
+    if (!id_exists(a))
+        return a;
+    const Expr *node = expr_at(exprs, a);
+    constant = int_truncate(constant, node->width);
+    if (factor == 1 && constant == 0)
+        return a;
+    if (node->kind == EXPR_CONSTANT)
+        return expr_constant(exprs, factor * node->constant + constant, node->width);
+    if (factor == 1 && node->kind == EXPR_RECURRENCE && node->operand_count == 2) {
+        ExprId operands[] = {scale_and_shift(exprs, node->operands[0], 1, constant),
+                             node->operands[1]};
+        return node_recurrence(exprs, node->loop, operands, 2);
+    }
+    if (factor == 1 && node->kind != EXPR_ADD && node->kind != EXPR_RECURRENCE) {
+        ExprId operands[] = {expr_constant(exprs, constant, node->width), a};
+        return node_make(exprs, EXPR_ADD, node->width, operands, 2, NO_LOOP);
+    }
+    Sum sum;
+    sum_start(&sum, node->width, false);
+    sum.constant = constant;
+    sum_add(exprs, &sum, a, factor);
+    return sum_finish(exprs, &sum);
+}
+
 /* `a + factor * b`. */
 static ExprId add_scaled(Exprs *exprs, ExprId a, ExprId b, Int factor)
 {
     if (!id_exists(a) || !id_exists(b))
         return NO_EXPR;
     assert(expr_width(exprs, a) == expr_width(exprs, b));
-    if (expr_is_zero(exprs, b))
-        return a;
+    Int bits;
+    if (expr_as_constant(exprs, b, &bits))
+        return scale_and_shift(exprs, a, 1, factor * bits);
+    if (expr_as_constant(exprs, a, &bits))
+        return scale_and_shift(exprs, b, factor, bits);
     Sum sum;
     sum_start(&sum, expr_width(exprs, a), false);
     sum_add(exprs, &sum, a, 1);
@@ -198,18 +228,6 @@ ExprId expr_add(Exprs *exprs, ExprId a, ExprId b)
 ExprId expr_sub(Exprs *exprs, ExprId a, ExprId b)
 {
     return add_scaled(exprs, a, b, ~(Int)0);
-}
-
-/* `factor * a + constant`. */
-static ExprId scale_and_shift(Exprs *exprs, ExprId a, Int factor, Int constant)
-{
-    if (!id_exists(a) || (factor == 1 && constant == 0))
-        return a;
-    Sum sum;
-    sum_start(&sum, expr_width(exprs, a), false);
-    sum.constant = int_truncate(constant, sum.width);
-    sum_add(exprs, &sum, a, factor);
-    return sum_finish(exprs, &sum);
 }
 
 ExprId expr_add_constant(Exprs *exprs, ExprId a, Int bits)

@@ -76,6 +76,8 @@ ExprId translate_bitwise(Translation *translation, const Value *value); /* bitwi
 ExprId translate_select(Translation *translation, const Value *select); /* choice.c */
 ExprId translate_join(Translation *translation, const Value *phi);
 ExprId translate_counter(Translation *translation, const Value *phi); /* counter.c */
+/* Of a phi with two operands, the one that is the phi plus a constant, or NO_VALUE. Sets `step`. */
+ValueId counter_plain_increment(const Function *function, const Value *phi, Int *step);
 /* The one value with which a header's phi is entered, or NO_VALUE. */
 ValueId counter_start(const Translation *translation, const Value *phi);
 /* widen.c: truncates, or extends by EXPR_ZEXT or EXPR_SEXT. */
