@@ -47,18 +47,32 @@ static MetaNode read_tuple(const Module *module, MetaId id, Arena *arena)
     return is_tuple ? node : EMPTY_META_NODE;
 }
 
-static bool loop_must_progress(const Module *module, MetaId id, Arena scratch)
+/* Any number of loops may share a node or an option, so the answers are kept. */
+static bool is_progress_option(Builder *builder, MetaId id, Arena scratch)
 {
-    MetaNode loop = read_tuple(module, id, &scratch);
-    for (uint32_t i = loop.item_count; i-- > 1;) { /* the first item is the node itself */
-        if (loop.items[i].kind != ITEM_NODE)
-            continue;
-        MetaNode option = read_tuple(module, loop.items[i].node, &scratch);
-        if (option.item_count == 1 && option.items[0].kind == ITEM_STRING &&
-            str_equal(option.items[0].string, STR("llvm.loop.mustprogress")))
-            return true;
+    uint32_t *known =
+        map_entry(&builder->decoded, builder->arrays, map_key(ATTACHED_OTHER, id.index));
+    if (*known == MAP_ABSENT) {
+        MetaNode option = read_tuple(builder->module, id, &scratch);
+        *known = option.item_count == 1 && option.items[0].kind == ITEM_STRING &&
+                 str_equal(option.items[0].string, STR("llvm.loop.mustprogress"));
     }
-    return false;
+    return *known;
+}
+
+static bool loop_must_progress(Builder *builder, MetaId id, Arena scratch)
+{
+    uint64_t key = map_key(ATTACHED_LOOP, id.index);
+    uint32_t known = map_get(&builder->decoded, key);
+    if (known != MAP_ABSENT)
+        return known;
+    MetaNode loop = read_tuple(builder->module, id, &scratch);
+    bool found = false;
+    for (uint32_t i = loop.item_count; !found && i-- > 1;) /* the first item is the node itself */
+        found = loop.items[i].kind == ITEM_NODE &&
+                is_progress_option(builder, loop.items[i].node, scratch);
+    *map_entry(&builder->decoded, builder->arrays, key) = found;
+    return found;
 }
 
 static bool all_integers(const MetaNode *node)
@@ -164,7 +178,7 @@ void builder_attach(Builder *builder, ValueId instruction, Attachment kind, Meta
         if (op_is_terminator(value->op)) {
             Block *block = &builder->blocks.items[value->block.index];
             block->loop_metadata = node;
-            block->must_progress = loop_must_progress(builder->module, node, scratch);
+            block->must_progress = loop_must_progress(builder, node, scratch);
         }
     } else if (kind == ATTACHED_INVARIANT_LOAD) {
         value->flags |= value->op == OP_LOAD ? FLAG_INVARIANT : 0;

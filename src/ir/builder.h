@@ -46,7 +46,7 @@ typedef struct {
     uint32_t first_serial;
     VEC(uint32_t) geps, call_values; /* what `builder_finish` has more to say of */
 
-    Map decoded; /* attachments seen before: index into `decoded_sets` */
+    Map decoded; /* attachments seen before: index into `decoded_sets`, or a truth */
     VEC(const AttrSet *) decoded_sets;
 } Builder;
 

@@ -154,6 +154,24 @@ static bool read_node(const Module *module, MetaId id, MetaNode *node, Arena *ar
     return parser_attempt(arena->trap, decode, &decoding);
 }
 
+NodeList text_listed_nodes(const Module *module, const NodeList *tuples, Arena *arena)
+{
+    NodeList listed = {0};
+    Map seen = {0};
+    for (uint32_t i = 0; i < tuples->count; i++) {
+        MetaNode tuple;
+        read_node(module, tuples->items[i], &tuple, arena);
+        for (const MetaItem *item = tuple.items; item && item < tuple.items + tuple.item_count;
+             item++) {
+            uint32_t *entry = map_entry(&seen, arena, item->node.index);
+            if (*entry == MAP_ABSENT && item->kind == ITEM_NODE)
+                vec_push(arena, &listed, item->node);
+            *entry = 0;
+        }
+    }
+    return listed;
+}
+
 /* The node that the text at `offset`, which has been read before, names or spells. */
 static MetaId node_at(const Module *module, uint32_t offset, Arena *arena)
 {

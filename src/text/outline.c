@@ -198,16 +198,14 @@ static void parse_entities(Outline *outline, const char *first)
 }
 
 /* Each flag is a tuple of its behaviour, its name and its value. */
-static bool has_flag(const Module *module, MetaId list, Str name, Arena scratch)
+static bool has_flag(const Module *module, Str name, Arena scratch)
 {
-    MetaNode flags, flag;
-    if (!module->lazy->node(module, list, &flags, &scratch))
-        return false;
-    for (uint32_t i = 0; i < flags.item_count; i++) {
+    NodeList flags = text_listed_nodes(module, &text_module(module)->module_flags, &scratch);
+    for (uint32_t i = 0; i < flags.count; i++) {
         Arena inner = scratch;
-        if (flags.items[i].kind == ITEM_NODE &&
-            module->lazy->node(module, flags.items[i].node, &flag, &inner) &&
-            flag.item_count == 3 && str_equal(flag.items[1].string, name) && flag.items[2].integer)
+        MetaNode flag;
+        if (module->lazy->node(module, flags.items[i], &flag, &inner) && flag.item_count == 3 &&
+            str_equal(flag.items[1].string, name) && flag.items[2].integer)
             return true;
     }
     return false;
@@ -241,7 +239,6 @@ void text_read_outline(Module *module, bool guesses_layout, Worker *worker)
     text->has_outline = true;
     finish_globals(&outline);
     parser_publish(p);
-    for (uint32_t i = 0; i < text->module_flags.count; i++)
-        module->semantic_interposition |= has_flag(module, text->module_flags.items[i],
-                                                   STR("SemanticInterposition"), worker->scratch);
+    module->semantic_interposition =
+        has_flag(module, STR("SemanticInterposition"), worker->scratch);
 }

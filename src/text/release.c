@@ -36,15 +36,14 @@ static unsigned release_of_producer(const char *ident)
 }
 
 /* A linked module names several; the newest of them must have linked it. */
-static unsigned release_of_producers(const Module *module, MetaId id, Arena scratch)
+static unsigned release_of_producers(const Module *module, Arena scratch)
 {
     unsigned release = 0;
-    MetaNode list, ident;
-    if (!module->lazy->node(module, id, &list, &scratch))
-        return 0;
-    for (uint32_t i = 0; i < list.item_count; i++) {
+    NodeList idents = text_listed_nodes(module, &text_module(module)->idents, &scratch);
+    for (uint32_t i = 0; i < idents.count; i++) {
         Arena inner = scratch;
-        if (module->lazy->node(module, list.items[i].node, &ident, &inner) && ident.item_count) {
+        MetaNode ident;
+        if (module->lazy->node(module, idents.items[i], &ident, &inner) && ident.item_count) {
             unsigned named = release_of_producer(str_copy(&inner, ident.items[0].string).bytes);
             release = MAX_OF(release, named);
         }
@@ -71,15 +70,10 @@ static Signs signs_of(const Module *module)
 
 void text_settle_dialect(Module *module, Arena scratch)
 {
-    const TextModule *text = text_module(module);
     Signs signs = signs_of(module);
     unsigned oldest = int_bit_length(signs.needs | 1U << OLDEST_RELEASE) - 1;
     unsigned newest = int_trailing_zeros(signs.predates, NEWEST_RELEASE + 1) - 1;
-    unsigned producer = 0;
-    for (uint32_t i = 0; i < text->idents.count; i++) {
-        unsigned named = release_of_producers(module, text->idents.items[i], scratch);
-        producer = MAX_OF(producer, named);
-    }
+    unsigned producer = release_of_producers(module, scratch);
     module->has_typed_pointers = signs.traits & TRAIT_TYPED_POINTERS;
     if (producer)
         module->release = MAX_OF(oldest, MIN_OF(producer, newest));

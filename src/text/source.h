@@ -48,6 +48,8 @@ typedef struct {
     VEC(UndeclaredIntrinsic) undeclared;
 } TextFunction;
 
+typedef VEC(MetaId) NodeList;
+
 typedef struct {
     Keywords keywords;
     bool has_outline;
@@ -62,8 +64,8 @@ typedef struct {
     /* Where the node `!N` starts; that offset is its MetaId. The map holds far-flung numbers. */
     VEC(uint32_t) nodes;
     Map far_nodes;
-    uint32_t dense_nodes;             /* every number below this is defined */
-    VEC(MetaId) module_flags, idents; /* the tuples of `!llvm.module.flags` and `!llvm.ident` */
+    uint32_t dense_nodes;          /* every number below this is defined */
+    NodeList module_flags, idents; /* the tuples of `!llvm.module.flags` and `!llvm.ident` */
 
     VEC(Span) use_lists;
     atomic_uint needs, predates, traits; /* Signs */
@@ -87,6 +89,9 @@ static inline MetaId text_node_numbered(const TextModule *text, uint64_t number)
         return (MetaId){text->nodes.items[number]};
     return (MetaId){map_get(&text->far_nodes, number)};
 }
+
+/* The nodes in these tuples, each once. */
+NodeList text_listed_nodes(const Module *module, const NodeList *tuples, Arena *arena);
 
 extern const LazyReader text_lazy_reader;
 

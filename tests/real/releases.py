@@ -39,7 +39,7 @@ def main() -> int:
     parser.add_argument("irfacts", type=Path)
     parser.add_argument("work", type=Path, help="a folder for the IR, which is kept")
     parser.add_argument("--sources", nargs="+", default=["images.c", "json.cpp"])
-    parser.add_argument("--releases", nargs="+", type=int, help="by default, all that are installed",
+    parser.add_argument("--releases", nargs="+", type=int, help="by default, those installed",
                         default=[n for n in RELEASES if shutil.which(f"clang-{n}")])
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,6 @@
 /* The text reader on valid input: what each spelling comes to. */
+#include <inttypes.h>
+
 #include "harness/program.h"
 #include "ir/name.h"
 #include "text/text.h"
@@ -40,6 +42,39 @@ static void layout_is_only_a_convention(Crew *crew)
               "declare void@h()");
     assert_int_equal(program->module.function_count, 2);
     assert_int_equal(function_of(crew, program, "@f")->instruction_end, 3);
+}
+
+/* Each of these looks, at a glance, as if a body or a node ended somewhere else. */
+static void wrong_guesses_do_no_harm(Crew *crew)
+{
+    static const struct {
+        const char *text;
+        uint32_t functions;
+    } rows[] = {
+        {"define void @a() { ret void }\ndefine void @b() {\n ret void\n}", 2},
+        {"define void @a() {\n call void asm \"\n}\ndeclare void @b()\", \"\"()\n ret void\n}", 1},
+        {"define {} @a() {\n ret {\n} undef\n}\ndeclare void @b()", 2},
+        {"!0 = !{}\n!1 = !{} declare void @a()\n!2 = !{}", 1},
+        {"!0 = !{}\n!1 = !{!\"}\n!2 = !{}\ndeclare void @a()\n!3 = !{\"}\n!4 = !{}", 0},
+        {"!0 = !{}\n!1 = !{!{}\n!{}}\ndeclare void @a()", 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_int_equal(program_of(crew, rows[i].text)->module.function_count, rows[i].functions);
+}
+
+static void numbers_of_every_length_are_read(Crew *crew)
+{
+    for (uint64_t number = 7; number < 2000000000; number = 10 * number + number % 7 + 2) {
+        Buffer text = {.arena = keep_of(crew)};
+        put_format(&text,
+                   "define i64 @f() { %%%" PRIu64 " = add i64 %" PRIu64 ", 0 ret i64 %%%" PRIu64
+                   " }",
+                   number, number, number);
+        const Function *f = read_f(crew, text.bytes);
+        assert_int_equal(f->origins[0].name.bits, name_numbered((uint32_t)number).bits);
+        assert_int_equal(int_operand(f, &f->values[0], 0), number);
+        assert_int_equal(operand(f, &f->values[1], 0).index, 0);
+    }
 }
 
 static void names_and_numbers_meet(Crew *crew)
@@ -269,6 +304,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(an_empty_module_is_one),
         TEST(layout_is_only_a_convention),
+        TEST(wrong_guesses_do_no_harm),
+        TEST(numbers_of_every_length_are_read),
         TEST(names_and_numbers_meet),
         TEST(integers_wrap_to_their_type),
         TEST(opaque_constants_keep_two_facts),
