@@ -35,12 +35,6 @@ const LoopCount *evolution_known_count(const Evolution *evolution, LoopId loop)
     return counts && counts->states[loop.index] == COUNTED ? &counts->items[loop.index] : NULL;
 }
 
-static Counting counting_of(Evolution *evolution, LoopId loop, Assumptions *assumptions)
-{
-    return (Counting){evolution, &evolution->exprs, loop, loop_at(&evolution->flow->loops, loop),
-                      assumptions};
-}
-
 static LoopCount summarise(const Counting *counting, ExitCount *exits, uint32_t count)
 {
     const Function *function = counting->evolution->function;

@@ -74,7 +74,7 @@ static unsigned count_ended_loops(const Exprs *exprs, ExprId expr, LoopId loop)
 ValueId counter_start(const Translation *translation, const Value *phi)
 {
     const Loop *loop = loop_at(translation->loops, loop_of(translation->loops, phi->block));
-    for (uint32_t i = 0; i < phi->operand_count; i++)
+    for (uint32_t i = 0; i < MIN_OF(phi->operand_count, WIDEST_PHI_REREAD); i++)
         if (id_equal(phi_source(translation->function, phi, i), loop->entering))
             return operand(translation->function, phi, i);
     return NO_VALUE;

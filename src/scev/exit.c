@@ -121,18 +121,34 @@ static bool is_dead_end(const Function *function, BlockId block)
     return value_at(function, (ValueId){block_at(function, block)->first})->op == OP_UNREACHABLE;
 }
 
+static BlockId only_exit_of(const Function *function, const Loop *shape)
+{
+    BlockId only = NO_BLOCK;
+    for (const Edge *edge = shape->exits; edge < shape->exits + shape->exit_count; edge++) {
+        if (is_dead_end(function, edge->to) && shape->exit_count > 1)
+            continue;
+        if (id_exists(only) && !id_equal(only, edge->from))
+            return NO_BLOCK;
+        only = edge->from;
+    }
+    return shape->has_unlisted_exit ? NO_BLOCK : only;
+}
+
+Counting counting_of(Evolution *evolution, LoopId loop, Assumptions *assumptions)
+{
+    const Loop *shape = loop_at(&evolution->flow->loops, loop);
+    return (Counting){
+        evolution,  &evolution->exprs, loop, shape, only_exit_of(evolution->function, shape),
+        assumptions};
+}
+
 bool test_is_only_way_out(const Counting *counting, const Test *test)
 {
-    const Function *function = counting->evolution->function;
-    const Loop *shape = counting->shape;
-    BlockId block = value_at(function, test->at)->block;
-    if (!test->is_whole || shape->has_unlisted_exit)
-        return false;
-    for (const Edge *edge = shape->exits; edge < shape->exits + shape->exit_count; edge++)
-        if (!id_equal(edge->from, block) && !is_dead_end(function, edge->to))
-            return false;
-    Context *context = counting->evolution->values->context;
-    return !(context_loop_effects(context, counting->loop) & (MAY_STOP | MAY_UNWIND));
+    Evolution *evolution = counting->evolution;
+    return test->is_whole &&
+           id_equal(value_at(evolution->function, test->at)->block, counting->only_exit) &&
+           !(context_loop_effects(evolution->values->context, counting->loop) &
+             (MAY_STOP | MAY_UNWIND));
 }
 
 /* ---- The parts of a condition ---- */

@@ -14,6 +14,7 @@ typedef struct {
     Exprs *exprs;
     LoopId loop;
     const Loop *shape;
+    BlockId only_exit;        /* the one block from which a defined run can leave, or NO_BLOCK */
     Assumptions *assumptions; /* null unless the count is to be predicated */
 } Counting;
 
@@ -73,6 +74,7 @@ ValueId evolution_entry(const Evolution *evolution, LoopId loop);
 ExprId evolution_after_loops(Evolution *evolution, ExprId expr, LoopId scope, uint8_t *rests_on);
 
 /* exit.c */
+Counting counting_of(Evolution *evolution, LoopId loop, Assumptions *assumptions);
 ExitCount exit_count(const Counting *counting, BlockId block);
 /* In this round, exactly, which is at most `max`. `exact` may be NO_EXPR: it was too large. */
 ExitCount exit_exactly(Exprs *exprs, ExprId exact, Int max);

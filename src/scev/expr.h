@@ -45,6 +45,7 @@ typedef struct {
     uint32_t scope; /* where it is first defined: see `expr_is_invariant` */
     uint32_t operand_count;
     const ExprId *operands;
+    uint32_t fingerprint;    /* of its structure, so that it does not depend on the order of ids */
     const struct Form *form; /* kept for sum.h */
     uint64_t leaves;         /* a bit for each value and loop in it; those may share bits */
     union {

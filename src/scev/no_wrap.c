@@ -187,7 +187,7 @@ static unsigned steps_of_phi(Evolution *evolution, ValueId id, LoopId loop)
     const Function *function = evolution->function;
     const Value *phi = value_at(function, id);
     unsigned steps = steps_if_never_poison(evolution, id, loop);
-    if (steps || phi->op != OP_PHI)
+    if (steps || phi->op != OP_PHI || phi->operand_count > WIDEST_PHI_REREAD)
         return steps;
     steps = steps_by_flags(evolution, id, loop);
     for (uint32_t i = 0; steps && i < phi->operand_count; i++) {

@@ -50,7 +50,11 @@ ExprId expr_constant(Exprs *exprs, Int bits, unsigned width)
         if (node->kind == EXPR_CONSTANT && node->constant == bits && node->width == width)
             return (ExprId){*recent};
     }
-    Expr shape = {.kind = EXPR_CONSTANT, .width = (uint8_t)width, .size = 1, .constant = bits};
+    Expr shape = {.kind = EXPR_CONSTANT,
+                  .width = (uint8_t)width,
+                  .size = 1,
+                  .fingerprint = (uint32_t)bits,
+                  .constant = bits};
     *recent = intern(exprs, &shape, (uint64_t)bits * 131 + (uint64_t)(bits >> 64) + width).index;
     return (ExprId){*recent};
 }
@@ -68,6 +72,7 @@ ExprId expr_value(Exprs *exprs, ValueId value, unsigned width, LoopId fixed_in)
                   .width = (uint8_t)width,
                   .size = 1,
                   .scope = scope,
+                  .fingerprint = value.index,
                   .leaves = leaf_bit(value.index),
                   .value = value};
     return intern(exprs, &shape, map_key(value.index + 1, 0));
@@ -81,6 +86,7 @@ ExprId node_make(Exprs *exprs, ExprKind kind, unsigned width, const ExprId *oper
                   .has_recurrence = id_exists(loop),
                   .operand_count = count,
                   .operands = operands,
+                  .fingerprint = kind + loop.index,
                   .loop = loop,
                   .phi = NO_VALUE};
     if (id_exists(loop)) {
@@ -96,6 +102,7 @@ ExprId node_make(Exprs *exprs, ExprKind kind, unsigned width, const ExprId *oper
         shape.depth = (uint8_t)MAX_OF(shape.depth, operand->depth + 1);
         shape.scope = MAX_OF(shape.scope, operand->scope);
         shape.leaves |= operand->leaves;
+        shape.fingerprint = shape.fingerprint * 31 + operand->fingerprint;
         shape.has_recurrence |= operand->has_recurrence;
         hash = hash_mix(hash, operands[i].index);
     }

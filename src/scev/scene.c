@@ -3,7 +3,7 @@
 
 #include "scev/count.h"
 #include "scev/node.h"
-#include "scev/steps.h"
+#include "scev/translate.h"
 #include "value/poison.h"
 
 enum {
@@ -384,7 +384,8 @@ static void assume_defined(Scene *scene, ValueId root)
         while (known < scene->fact_count)
             scene->facts[known++].is_inner = scene_is_inner(scene, sources[next]);
         bool is_counter = value->op == OP_PHI && id_equal(value->block, shape->header);
-        for (uint32_t i = 0; i < value->operand_count && count < MOST_SOURCES_READ; i++)
+        for (uint32_t i = 0;
+             i < MIN_OF(value->operand_count, WIDEST_PHI_REREAD) && count < MOST_SOURCES_READ; i++)
             if (!value_is_constant(function, operand(function, value, i)) &&
                 (is_counter ? id_equal(phi_source(function, value, i), shape->entering)
                             : value->operand_count == 1 || poison_spreads(function, value, i)))

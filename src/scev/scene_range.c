@@ -359,7 +359,8 @@ static Range range_at_level(Scene *scene, ExprId expr, unsigned level)
         return range_constant(node->constant, node->width);
     if (!(node->leaves & scene->leaves))
         level = 0;
-    uint32_t key = expr.index * (TOP_LEVEL + 1) + level, slot = key % RANGE_CACHE_SIZE;
+    uint32_t key = expr.index * (TOP_LEVEL + 1) + level;
+    uint32_t slot = (node->fingerprint * (TOP_LEVEL + 1) + level) % RANGE_CACHE_SIZE;
     if ((scene->cached >> slot & 1) && scene->cache_keys[slot] == key)
         return scene->cache[slot];
     Range range = compute_range(scene, expr, level);

@@ -63,6 +63,8 @@ static Cell cell_of(const Machine *machine, ValueId id)
 static ValueId incoming(const Machine *machine, const Value *phi, bool on_backedges)
 {
     const LoopForest *loops = &machine->counting->evolution->flow->loops;
+    if (phi->operand_count > WIDEST_PHI_REREAD)
+        return NO_VALUE;
     ValueId found = NO_VALUE;
     for (uint32_t i = 0; i < phi->operand_count; i++) {
         if (loop_contains(loops, machine->counting->loop, phi_source(machine->function, phi, i)) !=

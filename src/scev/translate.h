@@ -18,6 +18,8 @@ enum {
     MARKS_OF_TRUST = MARK_BY_FLAGS | MARK_UNALIASED,
 };
 
+enum { WIDEST_PHI_REREAD = 32 }; /* a phi with more operands is read once, not at each use */
+
 typedef struct {
     ValueId value;
     bool is_local;
@@ -41,10 +43,10 @@ typedef struct Translation {
 Translation *translation_of(Evolution *evolution);
 
 /* 0 for a type that has no expressions. */
-unsigned translate_width(const Translation *translation, TypeId type);
+unsigned translate_width(const Translation *translation, TypeId id);
 
 /* The local expression while one is being made, and else the final one. */
-ExprId translate_value(Translation *translation, ValueId value);
+ExprId translate_value(Translation *translation, ValueId id);
 
 static inline ExprId translate_operand(Translation *translation, const Value *user, uint32_t index)
 {
