@@ -83,7 +83,8 @@ def main() -> None:
 
     total: Counter[str] = Counter()
     for file in args.files:
-        functions = json.loads(output_of(args.irfacts, "values", "--json", file).stdout)["functions"]
+        printed = output_of(args.irfacts, "values", "--json", file).stdout
+        functions = json.loads(printed)["functions"]
         ours = {(f["name"], value["name"]): value for f in functions for value in f["values"]}
         tally: Counter[str] = Counter()
         for answer in llvm_answers(args.opt, file):

@@ -60,7 +60,8 @@ static void list_add(ConditionList *list, Condition condition)
         list->items[list->count++] = condition;
 }
 
-__attribute__((noinline)) static void add_switch_edge(Values *values, const Value *choice, BlockId to, ConditionList *list)
+__attribute__((noinline)) static void add_switch_edge(Values *values, const Value *choice,
+                                                      BlockId to, ConditionList *list)
 {
     const Function *function = values->function;
     ValueId site = value_id(function, choice), tested = operand(function, choice, 0);
@@ -114,15 +115,16 @@ static bool is_truth(const Function *function, ValueId value, bool truth)
     return value_as_int(function, value, &bits) && bits == truth;
 }
 
-static inline void add_branch_edge(const Function *function, BlockId from, BlockId to, Tests *tests)
+/* False unless a two-way branch decides whether the edge is taken. */
+static inline bool test_of_edge(const Function *function, BlockId from, BlockId to, Test *test)
 {
     ValueId site = block_terminator(function, from);
     const Value *branch = value_at(function, site);
     if (branch->op != OP_BR || branch->operand_count == 0)
-        return;
-    bool if_true = id_equal(block_successor(function, from, 0), to);
-    if (if_true != id_equal(block_successor(function, from, 1), to))
-        tests_add(tests, operand(function, branch, 0), if_true, site);
+        return false;
+    *test = (Test){operand(function, branch, 0), site,
+                   id_equal(block_successor(function, from, 0), to)};
+    return test->truth != id_equal(block_successor(function, from, 1), to);
 }
 
 /* If every operand of a phi but one is the opposite constant, control came by that one edge. The
@@ -148,7 +150,9 @@ static bool split_phi(const Values *values, const Value *phi, Test test, Tests *
     BlockId from = phi_source(function, phi, taken), to = phi->block;
     BlockId fork = dom_parent(&values->flow->dom, to);
     for (unsigned step = 0; step < SHORT_CIRCUIT_BLOCKS; step++) {
-        add_branch_edge(function, from, to, tests);
+        Test earlier;
+        if (test_of_edge(function, from, to, &earlier))
+            tests_add(tests, earlier.value, earlier.truth, earlier.site);
         BlockList before = cfg_predecessors(cfg, from);
         if (id_equal(from, fork) || before.count != 1)
             break;
@@ -170,29 +174,28 @@ static bool split_select(const Function *function, const Value *select, Test tes
     return false;
 }
 
-/* C widens a truth value and compares it with zero again, often by way of `llvm.expect`. */
-static inline bool split_widened(const Function *function, const Value *compare, Test test, Tests *tests)
+/* C widens a truth value and compares it with zero again, often by way of `llvm.expect`. This is
+ * that truth value, or NO_VALUE. */
+static inline ValueId widened_truth(const Function *function, const Value *compare)
 {
-    if (!predicate_is_equality(compare->predicate) ||
-        !is_truth(function, operand(function, compare, 1), false))
-        return false;
     ValueId inner = operand(function, compare, 0);
     for (unsigned depth = 0; depth < 4; depth++) {
         const Value *value = value_at(function, inner);
-        if (type_int_width(value->type) == 1) {
-            tests_add(tests, inner, test.truth == (compare->predicate == ICMP_NE), test.site);
-            return true;
-        }
+        if (type_int_width(value->type) == 1)
+            return predicate_is_equality(compare->predicate) &&
+                           is_truth(function, operand(function, compare, 1), false)
+                       ? inner
+                       : NO_VALUE;
         if (value->op != OP_ZEXT && value->op != OP_SEXT &&
             value_intrinsic(function, value) != INTRINSIC_EXPECT)
             break;
         inner = operand(function, value, 0);
     }
-    return false;
+    return NO_VALUE;
 }
 
 /* Queues the tests that this one comes down to. False if there are none. */
-__attribute__((noinline)) static bool split(const Values *values, Test test, Tests *tests)
+static bool split(const Values *values, Test test, Tests *tests)
 {
     const Function *function = values->function;
     const Value *value = value_at(function, test.value);
@@ -218,6 +221,12 @@ __attribute__((noinline)) static bool split(const Values *values, Test test, Tes
         return split_select(function, value, test, tests);
     case OP_PHI:
         return split_phi(values, value, test, tests);
+    case OP_ICMP: {
+        ValueId inner = widened_truth(function, value);
+        if (id_exists(inner))
+            tests_add(tests, inner, test.truth == (value->predicate == ICMP_NE), test.site);
+        return id_exists(inner);
+    }
     default:
         return value->op == OP_INT;
     }
@@ -234,35 +243,43 @@ static inline Condition condition_of(const Values *values, Test test)
                        (value->flags & FLAG_SAMESIGN) != 0};
 }
 
-static inline void add_tests(const Values *values, Tests *tests, ConditionList *list)
+static void add_tree(const Values *values, Test root, ConditionList *list)
 {
-    for (uint32_t i = 0; i < tests->count; i++) {
-        Test test = tests->items[i];
-        const Value *value = value_at(values->function, test.value);
-        if (!(value->op == OP_ICMP ? split_widened(values->function, value, test, tests)
-                                   : split(values, test, tests)))
-            list_add(list, condition_of(values, test));
-    }
+    Tests tests;
+    tests.count = 0;
+    tests_add(&tests, root.value, root.truth, root.site);
+    for (uint32_t i = 0; i < tests.count; i++)
+        if (!split(values, tests.items[i], &tests))
+            list_add(list, condition_of(values, tests.items[i]));
+}
+
+/* Most tests are one comparison of values that are not widened truths. */
+static inline void add_test(const Values *values, Test test, ConditionList *list)
+{
+    const Value *value = value_at(values->function, test.value);
+    if (value->op == OP_ICMP && !id_exists(widened_truth(values->function, value)))
+        list_add(list, condition_of(values, test));
+    else
+        add_tree(values, test, list);
 }
 
 void conditions_of_test(Values *values, ValueId test, bool truth, ValueId site, ConditionList *list)
 {
-    Tests tests;
-    tests.count = list->count = 0;
+    list->count = 0;
     if (type_int_width(value_at(values->function, test)->type) == 1)
-        tests_add(&tests, test, truth, site);
-    add_tests(values, &tests, list);
+        add_test(values, (Test){test, site, truth}, list);
 }
 
 void conditions_of_edge(Values *values, BlockId from, BlockId to, ConditionList *list)
 {
-    const Value *terminator = value_at(values->function, block_terminator(values->function, from));
-    Tests tests;
-    tests.count = list->count = 0;
+    const Function *function = values->function;
+    const Value *terminator = value_at(function, block_terminator(function, from));
+    Test test;
+    list->count = 0;
     if (terminator->op == OP_SWITCH)
         add_switch_edge(values, terminator, to, list);
-    add_branch_edge(values->function, from, to, &tests);
-    add_tests(values, &tests, list);
+    else if (test_of_edge(function, from, to, &test))
+        add_test(values, test, list);
 }
 
 void condition_note(const Values *values, const Condition *condition)

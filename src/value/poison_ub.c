@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     bool is_ub;
     bool meets_backedge;
+    bool feeds_arm; /* of a select: only then is it worth a look at the joins */
     uint8_t point_count;
     DoomedPoint points[POINTS_HANDED_ON];
 } Doom;
@@ -31,7 +32,7 @@ typedef struct {
     Question question;
     uint32_t next_use, next_join;
     uint32_t first_point; /* in `points` */
-    bool meets_backedge;
+    bool meets_backedge, feeds_arm;
 } Frame;
 
 /* Each field is valid if it bears the present stamp. */
@@ -198,9 +199,10 @@ static void finish(Values *values, Dooms *dooms, bool sure)
         answer = &undefined;
         if (values->trace)
             explain(values, dooms, &frame, sure);
-    } else if (frame.meets_backedge || dooms->points.count > frame.first_point) {
+    } else if (frame.meets_backedge || frame.feeds_arm || dooms->points.count > frame.first_point) {
         Doom *doom = NEW(values->arena, Doom, 1);
         doom->meets_backedge = frame.meets_backedge;
+        doom->feeds_arm = frame.feeds_arm;
         uint32_t end = MIN_OF(dooms->points.count, frame.first_point + POINTS_HANDED_ON);
         for (uint32_t i = frame.first_point; i < end; i++)
             doom->points[doom->point_count++] = dooms->points.items[i];
@@ -268,6 +270,7 @@ static Progress follow(Values *values, Dooms *dooms, ValueId user)
     if (!doom)
         return WAIT;
     vec_last(&dooms->frames).meets_backedge |= doom->meets_backedge;
+    vec_last(&dooms->frames).feeds_arm |= doom->feeds_arm;
     if (doom->is_ub && add_point(values, dooms, question.value, (DoomedPoint){user, user}))
         return SURE;
     for (uint32_t i = 0; i < doom->point_count; i++)
@@ -306,6 +309,8 @@ static void advance(Values *values, Dooms *dooms)
     if (frame->next_use < uses.count) {
         Use use = uses.items[frame->next_use];
         const Value *user = value_at(function, use.user);
+        frame->feeds_arm |= user->op == OP_SELECT && use.operand > 0 &&
+                            !value_is_constant(function, operand(function, user, 3 - use.operand));
         if (user->op == OP_PHI)
             progress = follow_edge(values, dooms, use);
         else if (poison_spreads(function, user, use.operand) && is_reachable(values, user))
@@ -313,10 +318,10 @@ static void advance(Values *values, Dooms *dooms)
         if (progress == GO_ON)
             frame->next_use++;
     } else {
-        const Joins *joins = poison_joins(values);
-        if (frame->next_use++ == uses.count)
+        const Joins *joins = frame->feeds_arm ? poison_joins(values) : NULL;
+        if (joins && frame->next_use++ == uses.count)
             frame->next_join = joins->first_of_source[frame->question.value.index];
-        if (frame->next_join == NO_INDEX) {
+        if (!joins || frame->next_join == NO_INDEX) {
             finish(values, dooms, false);
             return;
         }

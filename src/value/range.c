@@ -28,16 +28,6 @@ void range_tighten(Range *loose)
                                     (SignedInt)(last | extension), width};
 }
 
-Range range_unsigned(Int min, Int max, unsigned width)
-{
-    if (min > max)
-        return range_empty(width);
-    Int sign = int_sign_bit(width);
-    if ((min ^ max) & sign)
-        return (Range){min, max, (SignedInt)-sign, (SignedInt)(sign - 1), width};
-    return (Range){min, max, int_signed(min, width), int_signed(max, width), width};
-}
-
 Range range_signed(SignedInt min, SignedInt max, unsigned width)
 {
     if (min > max)

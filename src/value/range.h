@@ -36,7 +36,17 @@ static inline Range range_constant(Int bits, unsigned width)
 }
 
 /* Bounds are inclusive and must fit the width. Empty if `min > max`. */
-Range range_unsigned(Int min, Int max, unsigned width);
+static inline Range range_unsigned(Int min, Int max, unsigned width)
+{
+    if (min > max)
+        return range_empty(width);
+    Int sign = int_sign_bit(width);
+    if ((min ^ max) & sign)
+        return (Range){min, max, (SignedInt)-sign, (SignedInt)(sign - 1), width};
+    Int extension = min & sign ? -sign : 0;
+    return (Range){min, max, (SignedInt)(min | extension), (SignedInt)(max | extension), width};
+}
+
 Range range_signed(SignedInt min, SignedInt max, unsigned width);
 /* `first`, `first + 1` ... `last`, wrapping if `last < first`. */
 Range range_wrapping(Int first, Int last, unsigned width);

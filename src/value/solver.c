@@ -116,13 +116,14 @@ static void grow(Node *node, Known *next)
 static bool is_stale(const Node *node)
 {
     for (uint32_t i = 0; i < node->input_count; i++)
-        if (node->inputs[i]->state == NODE_OPEN && node->inputs[i]->changed_at >= node->evaluated_at)
+        if (node->inputs[i]->state == NODE_OPEN &&
+            node->inputs[i]->changed_at >= node->evaluated_at)
             return true;
     return false;
 }
 
-/* Evaluates each node whose inputs have changed. While it narrows, all that is known is true, and so
- * is all that follows from it. True if a node that closes the cycle changed. */
+/* Evaluates each node whose inputs have changed. While it narrows, all that is known is true, and
+ * so is all that follows from it. True if a node that closes the cycle changed. */
 static bool sweep(Values *values, Component *component, bool narrows)
 {
     bool changed = false;
@@ -171,9 +172,26 @@ static int by_rank(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+/* Most cycles have three or four nodes. */
+static void sort_by_rank(Node **nodes, uint32_t count)
+{
+    enum { FEW = 16 };
+    if (count > FEW) {
+        qsort((void *)nodes, count, sizeof(Node *), by_rank);
+        return;
+    }
+    for (uint32_t i = 1; i < count; i++) {
+        Node *node = nodes[i];
+        uint32_t place = i;
+        for (; place > 0 && nodes[place - 1]->rank > node->rank; place--)
+            nodes[place] = nodes[place - 1];
+        nodes[place] = node;
+    }
+}
+
 static void solve_cycle(Values *values, Component *component)
 {
-    qsort((void *)component->nodes, component->count, sizeof(Node *), by_rank);
+    sort_by_rank(component->nodes, component->count);
     bool widens_at_once = has_counter(values, component);
     for (uint32_t i = 0; i < component->count; i++) {
         Node *node = component->nodes[i];

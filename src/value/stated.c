@@ -5,11 +5,14 @@
 /* An object never wraps round the end of the address space, and nor does the address past it. */
 static Known object_address(unsigned width, bool nonnull, uint64_t size, unsigned align_log2)
 {
-    Int mask = int_mask(width);
-    Known known = {range_unsigned(nonnull, mask - MIN_OF(size, mask), width),
-                   {int_mask(MIN_OF(align_log2, width)), 0},
-                   1,
-                   1};
+    Int mask = int_mask(width), low = int_mask(MIN_OF(align_log2, width));
+    if (!nonnull && !size && !low)
+        return known_nothing(width);
+    Known known = {
+        range_unsigned(nonnull ? (low + 1) & mask : 0, (mask - MIN_OF(size, mask)) & ~low, width),
+        {low, 0},
+        1,
+        1};
     known_settle(&known);
     return known;
 }

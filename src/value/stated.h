@@ -6,6 +6,6 @@
 #include "value/known.h"
 #include "value/values.h"
 
-Known known_as_stated(const Values *values, ValueId value, Trace *trace);
+Known known_as_stated(const Values *values, ValueId id, Trace *trace);
 
 #endif
