@@ -469,38 +469,3 @@ bool values_prove(Values *values, Predicate predicate, ValueId a, ValueId b, Val
     trace_cite(values->trace, topic);
     return true;
 }
-
-/* `a - b` does not wrap as unsigned if a >= b. As signed, if a >= b it lies between 0 and a bound
- * that holds when b >= 0 or a < 0; if a <= b, between 0 and one that holds when a >= 0 or b < 0. */
-static unsigned difference_no_wrap(Values *values, ValueId a, ValueId b, const Range *first,
-                                   const Range *second, ValueId at, unsigned wanted)
-{
-    unsigned proved = 0;
-    if ((wanted & FLAG_NUW) && values_prove(values, ICMP_UGE, a, b, at))
-        proved = FLAG_NUW | (first->smin >= 0 ? FLAG_NSW : 0U);
-    if (!(wanted & ~proved & FLAG_NSW))
-        return proved & wanted;
-    if (((second->smin >= 0 || first->smax < 0) && values_prove(values, ICMP_SGE, a, b, at)) ||
-        ((first->smin >= 0 || second->smax < 0) && values_prove(values, ICMP_SLE, a, b, at)))
-        proved |= FLAG_NSW;
-    return proved;
-}
-
-unsigned values_no_wrap(Values *values, Opcode op, ValueId a, ValueId b, ValueId at,
-                        unsigned wanted)
-{
-    TraceMark mark = trace_open(values->trace);
-    Range first = values_range_at(values, a, at), second = values_range_at(values, b, at);
-    unsigned proved = range_no_wrap(op, first, second) & wanted;
-    if (proved)
-        trace_rule(values->trace, RULE_NO_WRAP_BY_RANGES, NO_VALUE);
-    if (op == OP_SUB && proved != wanted) {
-        unsigned by_order = difference_no_wrap(values, a, b, &first, &second, at, wanted & ~proved);
-        if (by_order)
-            trace_rule(values->trace, RULE_NO_WRAP_BY_ORDER, NO_VALUE);
-        proved |= by_order;
-    }
-    if (!proved)
-        trace_discard(values->trace, mark);
-    return proved;
-}

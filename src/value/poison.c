@@ -21,6 +21,19 @@ static bool call_demands_defined(const Values *values, const Value *call, Positi
            demands_defined(attrs_at(effects_of_call(values->effects, call)->callee, position));
 }
 
+/* A copy or a fill needs a defined length and, unless that is zero, defined addresses. */
+static bool is_extent_or_address(const Function *function, const Value *call, uint32_t index)
+{
+    enum { LENGTH = 2 };
+    Intrinsic intrinsic = call_site(function, call)->intrinsic;
+    if (intrinsic < INTRINSIC_MEMCPY || intrinsic > INTRINSIC_MEMSET_INLINE || index > LENGTH)
+        return false;
+    Int length = 0;
+    return index == LENGTH ||
+           (value_is_pointer(function, operand(function, call, index)) &&
+            value_as_int(function, operand(function, call, LENGTH), &length) && length);
+}
+
 bool poison_operand_is_ub(Values *values, const Value *user, uint32_t index)
 {
     if (user->op == OP_RET)
@@ -31,6 +44,7 @@ bool poison_operand_is_ub(Values *values, const Value *user, uint32_t index)
     if (index >= site->argument_count)
         return index == user->operand_count - 1;
     return site->intrinsic == INTRINSIC_ASSUME ||
+           is_extent_or_address(values->function, user, index) ||
            call_demands_defined(values, user, (Position)index);
 }
 

@@ -250,6 +250,13 @@ static bool implies(Setting setting, ValueId a, ValueId b, uint32_t most_steps)
     Cones *cones = cones_of(values);
     walk_restart(&cones->cone);
     walk_add(values, &cones->cone, b);
+    /* Neither side of a comparison that the test has relied on is poison. */
+    for (uint32_t i = 0; i < setting.assumed->count; i++) {
+        const Condition *condition = &setting.assumed->items[i];
+        walk_add(values, &cones->cone, condition->left);
+        if (id_exists(condition->right))
+            walk_add(values, &cones->cone, condition->right);
+    }
     (void)walk_cone(values, &cones->cone, most_steps);
 
     Walk *walk = &cones->other;

@@ -72,7 +72,8 @@ Range values_range_on_edge(Values *values, ValueId value, BlockId from, BlockId 
 bool values_prove(Values *values, Predicate predicate, ValueId a, ValueId b, ValueId at);
 
 /* Those of FLAG_NUW and FLAG_NSW in `wanted` that `a op b` would not break at the point, for
- * OP_ADD, OP_SUB, OP_MUL and OP_SHL. From ranges, and from the order of the operands. */
+ * OP_ADD, OP_SUB, OP_MUL and OP_SHL. From ranges, the order of the operands, and tests for
+ * overflow. */
 unsigned values_no_wrap(Values *values, Opcode op, ValueId a, ValueId b, ValueId at,
                         unsigned wanted);
 

@@ -115,6 +115,21 @@ static void put_guard(Writer *w)
     put_format(w->out, "b%u:\n", w->block);
 }
 
+/* The idiom `a <= limit - b`, with any predicate and flag, and then `a + b`. */
+static void put_room(Writer *w)
+{
+    static const char *const flags[] = {"", "nuw", "nsw"};
+    uint32_t a = random_below(&w->seed, w->values), b = random_below(&w->seed, w->values);
+    put_format(w->out, "  %%v%u = sub %s i$ ", w->values, PICK(w, flags));
+    put_value(w);
+    put_format(w->out, ", %%v%u\n  %%t%u = icmp %s i$ %%v%u, %%v%u\n", b, w->tests,
+               PICK(w, predicate_words), a, w->values++);
+    w->block++;
+    put_format(w->out,
+               "  br i1 %%t%u, label %%b%u, label %%out\nb%u:\n  %%v%u = add i$ %%v%u, %%v%u\n",
+               w->tests++, w->block, w->block, w->values++, a, b);
+}
+
 static void put_returns(Writer *w)
 {
     put(w->out, "  switch i8 %which, label %out [");
@@ -148,6 +163,8 @@ void put_random_function(Buffer *out, uint64_t seed)
             put_choice(&w, kind == 5);
         else if (kind == 7)
             put_casts(&w);
+        else if (kind == 8)
+            put_room(&w);
         else
             put_operation(&w);
     }

@@ -150,3 +150,15 @@ define i16 @unread(i16 %x, i16 %y) {
   %sum = extractvalue { i16, i1 } %both, 0
   ret i16 %sum
 }
+
+; Where %both is true, %y has been compared; where it is false, %y may be poison unnoticed.
+; EXPECT rewrite @relied_on %either
+; FORBID rewrite @relied_on %all
+define void @relied_on(i1 %c, i8 %y) {
+  %small = icmp ult i8 %y, 9
+  %large = icmp ugt i8 %y, 99
+  %both = select i1 %c, i1 %small, i1 false
+  %either = select i1 %both, i1 true, i1 %large
+  %all = select i1 %both, i1 %large, i1 false
+  ret void
+}

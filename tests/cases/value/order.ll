@@ -91,3 +91,49 @@ loop:
 done:
   ret void
 }
+
+; EXPECT flag @room %total nuw
+; Without the first test, %cap = 0 and %used = 1 leave room for anything.
+; FORBID flag @false_room %total nuw
+define void @room(i32 %length, i32 %used, i32 %cap) {
+entry:
+  %sane = icmp ule i32 %used, %cap
+  %left = sub i32 %cap, %used
+  %fits = icmp ule i32 %length, %left
+  %both = and i1 %sane, %fits
+  br i1 %both, label %yes, label %no
+yes:
+  %total = add i32 %used, %length
+  ret void
+no:
+  ret void
+}
+
+define void @false_room(i32 %length, i32 %used, i32 %cap) {
+entry:
+  %left = sub i32 %cap, %used
+  %fits = icmp ule i32 %length, %left
+  br i1 %fits, label %yes, label %no
+yes:
+  %total = add i32 %used, %length
+  ret void
+no:
+  ret void
+}
+
+; EXPECT flag @checked %again nsw
+; FORBID flag @checked %again nuw
+; FORBID flag @checked %anyway nsw
+declare { i32, i1 } @llvm.smul.with.overflow.i32(i32, i32)
+define void @checked(i32 %a, i32 %b) {
+entry:
+  %both = call { i32, i1 } @llvm.smul.with.overflow.i32(i32 %a, i32 %b)
+  %spilled = extractvalue { i32, i1 } %both, 1
+  br i1 %spilled, label %no, label %yes
+yes:
+  %again = mul i32 %b, %a
+  ret void
+no:
+  %anyway = mul i32 %a, %b
+  ret void
+}

@@ -126,3 +126,14 @@ entry:
 done:
   ret <2 x i8> %sums
 }
+
+; EXPECT ub-if-poison @fills %length
+; EXPECT ub-if-poison @fills %filled
+; FORBID ub-if-poison @fills %maybe
+; FORBID ub-if-poison @fills %byte
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+define void @fills(ptr %maybe, ptr %filled, i8 %byte, i64 %length) {
+  call void @llvm.memset.p0.i64(ptr %maybe, i8 %byte, i64 %length, i1 false)
+  call void @llvm.memset.p0.i64(ptr %filled, i8 %byte, i64 4, i1 false)
+  ret void
+}
