@@ -111,35 +111,49 @@ static bool comes_by(const Translation *translation, BlockId fork, uint32_t succ
     return flow_edge_dominates(translation->exprs->flow, fork, next, source);
 }
 
-/* A phi of two values, after a branch that decides between them, is a select. */
-static ExprId choose_by_branch(Translation *translation, const Value *phi, const ExprId *arms)
+/* In an irreducible cycle, an operand may be of an earlier lap. */
+static bool joins_paths_of_one_lap(const Translation *translation, const Value *phi)
+{
+    const Cfg *cfg = &translation->exprs->flow->cfg;
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+        BlockId source = phi_source(translation->function, phi, i);
+        if (cfg_is_reachable(cfg, source) && cfg_edge_retreats(cfg, source, phi->block))
+            return false;
+    }
+    return true;
+}
+
+ValueId join_condition(const Translation *translation, const Value *phi, uint32_t *yes)
 {
     const Function *function = translation->function;
-    const Flow *flow = translation->exprs->flow;
-    BlockId fork = dom_parent(&flow->dom, phi->block);
+    if (phi->operand_count != 2 || !joins_paths_of_one_lap(translation, phi))
+        return NO_VALUE;
+    BlockId fork = dom_parent(&translation->exprs->flow->dom, phi->block);
     const Value *branch = value_at(function, block_terminator(function, fork));
-    if (branch->op != OP_BR || branch->operand_count != 1)
+    for (*yes = 0; branch->op == OP_BR && branch->operand_count == 1 && *yes < 2; ++*yes)
+        if (comes_by(translation, fork, 0, phi_source(function, phi, *yes), phi->block) &&
+            comes_by(translation, fork, 1, phi_source(function, phi, !*yes), phi->block))
+            return operand(function, branch, 0);
+    return NO_VALUE;
+}
+
+/* A phi after a branch that decides between its values is a select, if both are known there. */
+static ExprId choose_by_branch(Translation *translation, const Value *phi, const ExprId *arms)
+{
+    const Flow *flow = translation->exprs->flow;
+    uint32_t latest = scope_before(flow, dom_parent(&flow->dom, phi->block)) + 1, yes;
+    if (expr_at(translation->exprs, arms[0])->scope > latest ||
+        expr_at(translation->exprs, arms[1])->scope > latest)
         return NO_EXPR;
-    uint32_t latest = scope_before(flow, fork) + 1;
-    for (uint32_t yes = 0; yes < 2; yes++)
-        if (expr_at(translation->exprs, arms[0])->scope <= latest &&
-            expr_at(translation->exprs, arms[1])->scope <= latest &&
-            comes_by(translation, fork, 0, phi_source(function, phi, yes), phi->block) &&
-            comes_by(translation, fork, 1, phi_source(function, phi, !yes), phi->block))
-            return choose(translation, operand(function, branch, 0), arms[yes], arms[!yes]);
-    return NO_EXPR;
+    ValueId condition = join_condition(translation, phi, &yes);
+    return id_exists(condition) ? choose(translation, condition, arms[yes], arms[!yes]) : NO_EXPR;
 }
 
 ExprId translate_join(Translation *translation, const Value *phi)
 {
     const Cfg *cfg = &translation->exprs->flow->cfg;
-    if (phi->operand_count > MOST_JOINED)
+    if (phi->operand_count > MOST_JOINED || !joins_paths_of_one_lap(translation, phi))
         return NO_EXPR;
-    for (uint32_t i = 0; i < phi->operand_count; i++) {
-        BlockId source = phi_source(translation->function, phi, i);
-        if (cfg_is_reachable(cfg, source) && cfg_edge_retreats(cfg, source, phi->block))
-            return NO_EXPR; /* in an irreducible cycle, the operand is of an earlier lap */
-    }
     ExprId arms[MOST_JOINED];
     uint32_t count = 0;
     bool all_equal = true;

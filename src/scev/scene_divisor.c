@@ -75,21 +75,43 @@ static void subtract_equation(Scene *scene, Sum *low, const Fact *fact)
     }
 }
 
-static bool has_low_zeros(Scene *scene, ExprId expr, unsigned count)
+/* The lowest `count` bits of the expression, without the terms that are known to leave them zero.
+ */
+static void find_low_bits(Scene *scene, Sum *low, ExprId expr, unsigned count)
 {
     const Expr *node = expr_at(scene->exprs, expr);
-    if (scene->budget == 0 || node->size > EXPR_MAX_SIZE)
-        return false;
-    scene->budget--;
+    sum_start(low, MIN_OF(count, node->width), true);
+    low->failed = scene->budget == 0 || node->size > EXPR_MAX_SIZE;
+    if (!low->failed) {
+        scene->budget--;
+        add_low_bits(scene, low, expr, 1);
+    }
+}
+
+static bool is_nothing(const Sum *sum)
+{
+    return !sum->failed && sum->count == 0 && sum->constant == 0;
+}
+
+static bool has_low_zeros(Scene *scene, ExprId expr, unsigned count)
+{
     Sum low;
-    sum_start(&low, MIN_OF(count, node->width), true);
-    add_low_bits(scene, &low, expr, 1);
+    find_low_bits(scene, &low, expr, count);
+    return is_nothing(&low);
+}
+
+/* The same with the equations of the scene. */
+static bool has_low_zeros_by_facts(Scene *scene, ExprId expr, unsigned count)
+{
+    const Expr *node = expr_at(scene->exprs, expr);
+    Sum low;
+    find_low_bits(scene, &low, expr, count);
     for (uint32_t i = 0; low.count && i < scene->fact_count; i++) {
         const Fact *fact = &scene->facts[i];
         if (fact->predicate == ICMP_EQ && (fact->leaves & node->leaves) && fact->width >= low.width)
             subtract_equation(scene, &low, fact);
     }
-    return !low.failed && low.count == 0 && low.constant == 0;
+    return is_nothing(&low);
 }
 
 /* With `vscale_range`, `vscale` is a power of two. */
@@ -196,6 +218,6 @@ bool scene_divides(Scene *scene, Int divisor, ExprId expr)
     scene_study(scene, expr);
     unsigned twos = int_trailing_zeros(divisor, INT_MAX_WIDTH);
     Int odd = divisor >> (twos % INT_MAX_WIDTH);
-    return (twos == 0 || has_low_zeros(scene, expr, twos)) &&
+    return (twos == 0 || has_low_zeros_by_facts(scene, expr, twos)) &&
            (odd == 1 || has_odd_divisor(scene, odd, expr, MOST_EQUATIONS_CHAINED));
 }

@@ -57,12 +57,16 @@ static bool is_function_of_operands(const Function *function, const Value *value
            value->op == OP_EXTRACTELEMENT;
 }
 
+static bool is_invariant(Translation *translation, ValueId id, LoopId loop)
+{
+    return !loop_contains(translation->loops, loop, value_at(translation->function, id)->block) ||
+           expr_is_invariant(translation->exprs, translate_value(translation, id), loop);
+}
+
 static bool operands_are_invariant(Translation *translation, const Value *value, LoopId loop)
 {
-    const Function *function = translation->function;
     for (uint32_t i = 0; i < value->operand_count; i++)
-        if (loop_contains(translation->loops, loop, operand_value(function, value, i)->block) &&
-            !expr_is_invariant(translation->exprs, translate_operand(translation, value, i), loop))
+        if (!is_invariant(translation, operand(translation->function, value, i), loop))
             return false;
     return true;
 }
@@ -83,11 +87,16 @@ static bool reads_the_same(Translation *translation, const Value *load, LoopId l
 static LoopId loop_fixed_in(Translation *translation, const Value *value)
 {
     LoopId fixed_in = NO_LOOP, loop = loop_of(translation->loops, value->block);
+    if (!id_exists(loop))
+        return NO_LOOP;
+    uint32_t yes;
+    ValueId condition = value->op == OP_PHI ? join_condition(translation, value, &yes) : NO_VALUE;
     bool is_load = value->op == OP_LOAD;
-    if (!id_exists(loop) || !(is_load || is_function_of_operands(translation->function, value)))
+    if (!is_load && !id_exists(condition) && !is_function_of_operands(translation->function, value))
         return NO_LOOP;
     for (unsigned i = 0; i < MOST_LOOPS_LEFT && id_exists(loop); i++) {
         if (!operands_are_invariant(translation, value, loop) ||
+            (id_exists(condition) && !is_invariant(translation, condition, loop)) ||
             (is_load && !reads_the_same(translation, value, loop)))
             break;
         fixed_in = loop;

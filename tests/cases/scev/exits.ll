@@ -431,3 +431,44 @@ latch:
 done:
   ret void
 }
+
+; `i < (p ? *p : 0)`: the phi takes the same way in every round.
+; EXPECT loop @chosen_limit %head exact
+; FORBID loop @limit_chosen_anew %head exact
+define void @chosen_limit(ptr %p) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %join ]
+  %some = icmp ne ptr %p, null
+  br i1 %some, label %read, label %join
+read:
+  %length = load i8, ptr %p
+  br label %join
+join:
+  %n = phi i8 [ %length, %read ], [ 0, %head ]
+  %next = add i8 %i, 1
+  %go = icmp ult i8 %i, %n
+  br i1 %go, label %head, label %done
+done:
+  ret void
+}
+
+define void @limit_chosen_anew(i8 %length) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %join ]
+  %some = call i1 @toss()
+  br i1 %some, label %read, label %join
+read:
+  br label %join
+join:
+  %n = phi i8 [ %length, %read ], [ 0, %head ]
+  %next = add i8 %i, 1
+  %go = icmp ult i8 %i, %n
+  br i1 %go, label %head, label %done
+done:
+  ret void
+}
+declare i1 @toss()
