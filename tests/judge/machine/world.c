@@ -228,8 +228,7 @@ static void meddle(Machine *machine, Datum pointer, unsigned access, bool may_fr
     Cell *cell = access ? memory_touch(machine, pointer, 1, access) : NULL;
     if (!cell || !(access & MEMORY_WRITE))
         return;
-    if (!cell->object)
-        scribble(cell, 1, roll);
+    scribble(cell, 1, roll);
     if (may_free && object->storage == IN_HEAP && object->address == pointer.bits &&
         one_in(&roll, 3))
         memory_free(machine, pointer);
