@@ -83,6 +83,7 @@ void bound_by_pairs_of_tests(Bounder *bounder);
 void bound_by_objects(Bounder *bounder);
 void bound_by_overflow(Bounder *bounder);
 void bound_by_equality(Bounder *bounder);
+void bound_by_ring(Bounder *bounder);
 void bound_by_orbit(Bounder *bounder);
 void bound_by_state(Bounder *bounder);
 

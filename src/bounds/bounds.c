@@ -3,7 +3,8 @@
 
 TraceMark bounder_begin(Bounder *bounder)
 {
-    bounder->maximiser.saw_quotient = bounder->maximiser.saw_wrap = false;
+    bounder->maximiser.saw_quotient = bounder->maximiser.saw_wrap = bounder->maximiser.saw_choice =
+        false;
     bounder->maximiser.given = NULL;
     TraceMark mark = trace_open(bounder->trace);
     if (bounder->trace && id_exists(bounder->maximiser.cell.load))
@@ -273,6 +274,7 @@ void bounds_tighten(Evolution *evolution, LoopId loop, LoopCount *count)
         gather_tests(&bounder);
         if (has_phis) {
             bound_by_orbit(&bounder);
+            bound_by_ring(&bounder);
             bound_by_ranks(&bounder);
         }
         if (may_have_cell && !count->bounded)

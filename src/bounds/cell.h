@@ -20,6 +20,6 @@ typedef struct {
 Cell cell_behind(Values *values, Aliases *aliases, LoopId loop, ValueId tested);
 
 /* For a later load of the cell, the earlier value that it equals. NO_VALUE for any other value. */
-ValueId cell_value_of(const Cell *cell, const Values *values, ValueId value);
+ValueId cell_value_of(const Cell *cell, const Values *values, ValueId id);
 
 #endif

@@ -146,3 +146,49 @@ void bound_by_equality(Bounder *bounder)
             try_reading(bounder, &approach, READ_SIGNED);
     }
 }
+
+/* The number of places in the ring if `next` is `(counter + 1) % places`; otherwise 0. */
+static Int ring_size(const Bounder *bounder, ValueId counter, ValueId next)
+{
+    const Value *value = value_at(bounder->function, next);
+    Shifted moved;
+    Int constant = 0;
+    if ((value->op != OP_AND && value->op != OP_UREM) ||
+        !value_as_int(bounder->function, operand(bounder->function, value, 1), &constant) ||
+        !as_shifted(bounder, operand(bounder->function, value, 0), &moved) ||
+        !id_equal(moved.counter, counter) || moved.offset != 1)
+        return 0;
+    if (value->op == OP_UREM)
+        return constant;
+    return int_is_power_of_two(constant + 1) ? constant + 1 : 0;
+}
+
+/* From its first step on, an index into a ring comes to each place in turn. */
+void bound_by_ring(Bounder *bounder)
+{
+    for (uint32_t i = 0; i < bounder->test_count; i++) {
+        const Condition *test = &bounder->tests[i];
+        bool is_left = bounder_varies(bounder, test->left);
+        ValueId tested = is_left ? test->left : test->right,
+                limit = is_left ? test->right : test->left;
+        if (test->predicate != ICMP_NE || !id_exists(limit) || bounder_varies(bounder, limit))
+            continue;
+        ValueId counter;
+        for (uint32_t c = 0; id_exists(counter = bounder_counter(bounder, c)); c++) {
+            ValueId next = bounder_next_of(bounder, counter);
+            bool is_own = id_exists(next) && (id_equal(tested, counter) || id_equal(tested, next));
+            Int places = is_own ? ring_size(bounder, counter, next) : 0;
+            if (!places)
+                continue;
+            TraceMark mark = bounder_begin(bounder);
+            condition_note(bounder->values, test);
+            trace_rule(bounder->trace, RULE_BOUND_RING, counter);
+            Range at = maximiser_range(&bounder->maximiser, &bounder->round_end, limit);
+            bool starts_inside =
+                id_equal(tested, next) || values_range(bounder->values, counter).umax < places;
+            bounder_offer(bounder, mark,
+                          at.umax < places ? (SignedInt)places - starts_inside : NO_LIMIT,
+                          RESTS_ON_RANGES);
+        }
+    }
+}

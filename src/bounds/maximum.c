@@ -40,7 +40,8 @@ void maximiser_start(Maximiser *maximiser, Values *values, LoopId loop)
 
 Point point_before(Maximiser *maximiser, ValueId instruction)
 {
-    return (Point){instruction, NO_BLOCK, ++maximiser->points, .unrolled = NO_BLOCK};
+    return (Point){instruction, NO_BLOCK, ++maximiser->points, .chosen = NO_VALUE,
+                   .unrolled = NO_BLOCK};
 }
 
 static void add_conditions(Point *point, const ConditionList *list)
@@ -275,8 +276,15 @@ static void try_limits(Elimination *step, const Value *value)
     Limits limits;
     begin_attempt(step);
     ValueId first = operand(maximiser->values->function, value, 0);
-    limits_of(maximiser->values, step->term, maximiser_range(maximiser, step->point, first),
-              &limits);
+    Range range = maximiser_range(maximiser, step->point, first);
+    if (value->op == OP_SDIV && range.smin < 0) {
+        Linear negated = {0};
+        linear_add_value(&negated, maximiser->values, first, READ_SIGNED, -1);
+        if (search(maximiser, &negated, step->point, AIM_AT_MOST(0)) <= 0)
+            range = range_half(range, false);
+    }
+    limits_of(maximiser->values, step->term, range, &limits);
+    maximiser->saw_choice |= limits.one_holds;
     SignedInt result = limits.one_holds ? -NO_LIMIT : NO_LIMIT;
     for (uint32_t i = 0; i < limits.count; i++) {
         maximiser->saw_quotient |= limits.items[i].scale > 1;
@@ -291,14 +299,19 @@ static void try_limits(Elimination *step, const Value *value)
 static void try_select(Elimination *step, const Value *select)
 {
     Values *values = step->maximiser->values;
+    ValueId test = operand(values->function, select, 0);
+    step->maximiser->saw_choice = true;
     SignedInt result = -NO_LIMIT;
     begin_attempt(step);
     for (uint32_t arm = 1; arm <= 2 && result < NO_LIMIT; arm++) {
+        if (id_equal(step->point->chosen, test) && step->point->chosen_truth != (arm == 1))
+            continue;
         ConditionList list;
-        conditions_of_test(values, operand(values->function, select, 0), arm == 1, step->term.value,
-                           &list);
+        conditions_of_test(values, test, arm == 1, step->term.value, &list);
         Point point = *step->point;
         point.serial = ++step->maximiser->points;
+        point.chosen = test;
+        point.chosen_truth = arm == 1;
         add_conditions(&point, &list);
         result = with_case(step, result,
                            with_value(step, operand(values->function, select, arm), &point));
@@ -355,6 +368,25 @@ static bool is_ruled_out(const Elimination *step, BlockId from, BlockId block)
     return false;
 }
 
+/* Nor did it come by an edge that makes a test the other way than a later edge does. */
+static bool is_contradicted(Values *values, const Point *edge, const Point *later)
+{
+    for (uint32_t i = 0; i < edge->extra_count * later->extra_count; i++) {
+        const Condition *a = &edge->extra[i / later->extra_count],
+                        *b = &later->extra[i % later->extra_count];
+        if (a->predicate != predicate_inverse(b->predicate) || !id_equal(a->left, b->left) ||
+            !id_equal(a->right, b->right) || !is_defined_at(values, a->left, edge) ||
+            !is_defined_at(values, a->left, later) ||
+            (id_exists(a->right) &&
+             (!is_defined_at(values, a->right, edge) || !is_defined_at(values, a->right, later))))
+            continue;
+        condition_note(values, a);
+        condition_note(values, b);
+        return true;
+    }
+    return false;
+}
+
 /* The other terms are defined before the block, or are its phis too. No edge into it retreats, so
  * what is known of them at later points holds on the edge too. */
 static SignedInt on_edge(const Elimination *step, BlockId from, BlockId block)
@@ -365,6 +397,8 @@ static SignedInt on_edge(const Elimination *step, BlockId from, BlockId block)
     Point point = point_on_edge(maximiser, from, block);
     point.unrolled = step->point->unrolled;
     point.later = step->point->later ? step->point->later : step->point;
+    if (is_contradicted(maximiser->values, &point, point.later))
+        return -NO_LIMIT;
     Linear incoming = linear_on_edge(maximiser->values, step->sum, from, block);
     return search(maximiser, &incoming, &point, step->aim);
 }
@@ -409,19 +443,21 @@ static void try_start_of_loop(Elimination *step, const Loop *loop)
     end_attempt(step, result);
 }
 
-/* Of a phi alone, its range says as much. */
+/* Of a phi alone, its range says as much, unless something more is given. */
 static void try_phi(Elimination *step, const Value *phi)
 {
     const Flow *flow = step->maximiser->values->flow;
     BlockList sources = cfg_predecessors(&flow->cfg, phi->block);
-    if (sources.count > MOST_CASES || sources.count == 0 || step->rest.count == 0)
+    if (sources.count > MOST_CASES || sources.count == 0)
         return;
     if (!cfg_edge_retreats(&flow->cfg, sources.items[sources.count - 1], phi->block)) {
-        try_edges(step, phi->block, sources);
+        step->maximiser->saw_choice = true;
+        if (step->rest.count || step->maximiser->given)
+            try_edges(step, phi->block, sources);
         return;
     }
     LoopId loop = loop_headed_by(&flow->loops, phi->block);
-    if (!id_exists(loop) || id_equal(loop, step->maximiser->loop) ||
+    if (!id_exists(loop) || id_equal(loop, step->maximiser->loop) || step->rest.count == 0 ||
         id_equal(step->point->unrolled, phi->block))
         return;
     if (step->maximiser->given && !loop_encloses(&flow->loops, step->maximiser->loop, loop))

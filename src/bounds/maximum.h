@@ -21,6 +21,8 @@ typedef struct Point {
     uint32_t serial;
     uint32_t extra_count; /* conditions of the edge, and of selects */
     Condition extra[MOST_EXTRA_CONDITIONS];
+    ValueId chosen; /* the condition of the last select that was split, or NO_VALUE */
+    bool chosen_truth;
     const struct Point *later; /* where the question was asked, if that still tells of this point */
     BlockId unrolled;          /* the last header whose backedge was followed to get here */
 } Point;
@@ -33,7 +35,7 @@ typedef struct {
     unsigned depth;
     uint32_t points;
     Cell cell;
-    bool saw_quotient, saw_wrap; /* so more might follow if a floor were given */
+    bool saw_quotient, saw_wrap, saw_choice; /* so more might follow if a floor were given */
     uint64_t kept_keys[RANGES_KEPT];
     Range kept[RANGES_KEPT];
 } Maximiser;

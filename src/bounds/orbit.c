@@ -223,14 +223,34 @@ static bool is_one_less(const Function *function, const Value *value, ValueId th
            bits == (value->op == OP_SUB ? 1 : int_mask(type_int_width(value->type)));
 }
 
+static bool is_negation(const Function *function, const Value *value, ValueId of)
+{
+    Int bits = 1;
+    return value->op == OP_SUB && id_equal(operand(function, value, 1), of) &&
+           value_as_int(function, operand(function, value, 0), &bits) && bits == 0;
+}
+
+/* The operand of an `and` or `xor` that is not `known`; null if neither is. */
+static const Value *other_operand(const Function *function, const Value *value, ValueId known)
+{
+    for (uint32_t i = 0; i < 2; i++) {
+        if (id_equal(operand(function, value, i), known))
+            return operand_value(function, value, !i);
+    }
+    return NULL;
+}
+
+/* `x & (x - 1)`, `x ^ (x & -x)` or `x - (x & -x)`. */
 static bool drops_lowest_bit(const Function *function, const Value *next, ValueId counter)
 {
-    for (uint32_t i = 0; next->op == OP_AND && i < 2; i++) {
-        if (id_equal(operand(function, next, i), counter) &&
-            is_one_less(function, operand_value(function, next, !i), counter))
-            return true;
-    }
-    return false;
+    bool subtracts = next->op == OP_SUB && id_equal(operand(function, next, 0), counter);
+    if (next->op != OP_AND && next->op != OP_XOR && !subtracts)
+        return false;
+    const Value *other = other_operand(function, next, counter);
+    if (!other || next->op == OP_AND)
+        return other && is_one_less(function, other, counter);
+    const Value *negation = other->op == OP_AND ? other_operand(function, other, counter) : NULL;
+    return negation && is_negation(function, negation, counter);
 }
 
 static bool is_tested_nonzero(Bounder *bounder, ValueId value)

@@ -78,8 +78,8 @@ bool rank_guess(const Bounder *bounder, const Linear *slack, Linear *rank)
     return rank->count && !rank->failed && !rest.count && !rest.failed;
 }
 
-/* The most that `factor * next rank - rank` can be. */
-static SignedInt most_change(Bounder *bounder, const Linear *rank, int64_t factor,
+/* The most that `factor * next rank - before * rank` can be. */
+static SignedInt most_change(Bounder *bounder, const Linear *rank, int64_t factor, int64_t before,
                              SignedInt useless)
 {
     const Loop *loop = bounder->loop;
@@ -92,7 +92,7 @@ static SignedInt most_change(Bounder *bounder, const Linear *rank, int64_t facto
         Linear next = linear_on_edge(bounder->values, rank, latch, loop->header), change = {0};
         linear_add(&next, &stored, 1);
         linear_add(&change, &next, factor);
-        linear_add(&change, rank, -1);
+        linear_add(&change, rank, -before);
         Point point = loop->latches.count == 1
                           ? bounder->round_end
                           : point_on_edge(&bounder->maximiser, latch, loop->header);
@@ -106,19 +106,52 @@ static SignedInt most_change(Bounder *bounder, const Linear *rank, int64_t facto
  * becomes at most half of itself plus `after_halving`. */
 typedef struct {
     SignedInt fall, after_halving;
+    bool may_chunk; /* the step is chosen, so it may be larger while the height is */
 } Descent;
 
-/* How many such rounds there can be in a row, from this height on. */
-static SignedInt rounds_from(Bounder *bounder, SignedInt height, Descent descent, ValueId counter)
+/* Work that is done in chunks, as by `rest -= min(rest, 64)`, takes a full chunk in every round but
+ * the last. The number of rounds from the height `start`, or NO_LIMIT. */
+static SignedInt rounds_in_chunks(Bounder *bounder, const Linear *height, SignedInt start,
+                                  SignedInt fall)
 {
+    const SignedInt far = (SignedInt)1 << 40;
+    Linear given = *height;
+    bounder->maximiser.given = &given;
+    linear_add_constant(&given, -far);
+    SignedInt chunk = -most_change(bounder, height, 1, 1, -fall), rounds = NO_LIMIT;
+    if (chunk > fall && chunk < far) {
+        linear_add_constant(&given, far - (chunk - 1));
+        bool are_full = most_change(bounder, height, 1, 1, 1 - chunk) <= -chunk;
+        given = (Linear){.constant = chunk - 2};
+        linear_add(&given, height, -1);
+        if (are_full && most_change(bounder, height, 1, 0, 0) < 0)
+            rounds = start / chunk + 1;
+    }
+    bounder->maximiser.given = NULL;
+    return rounds;
+}
+
+/* How many such rounds there can be in a row, from this height on. */
+static SignedInt rounds_from(Bounder *bounder, const Linear *rank, SignedInt height,
+                             Descent descent)
+{
+    enum { FEW_ROUNDS = 8 };
     if (height == NO_LIMIT || height < 0)
         return height < 0 ? 0 : NO_LIMIT;
-    SignedInt steady = height / descent.fall + 1, halving = 0;
-    for (; descent.after_halving < NO_LIMIT && height >= 0 && halving < MOST_HALVINGS; halving++)
-        height = MIN_OF(floor_divide(height + descent.after_halving, 2), height - descent.fall);
-    bool halves = height < 0 && halving < steady;
-    trace_rule(bounder->trace, halves ? RULE_BOUND_RANK_HALVES : RULE_BOUND_RANK_FALLS, counter);
-    return halves ? halving : steady;
+    ValueId counter = rank->terms[linear_latest(rank, bounder->values)].value;
+    SignedInt steady = height / descent.fall + 1, halving = 0, left = height;
+    for (; descent.after_halving < NO_LIMIT && left >= 0 && halving < MOST_HALVINGS; halving++)
+        left = MIN_OF(floor_divide(left + descent.after_halving, 2), left - descent.fall);
+    if (left < 0 && halving < steady)
+        return because_of(bounder->trace, RULE_BOUND_RANK_HALVES, counter, halving);
+    TraceMark mark = trace_open(bounder->trace);
+    if (descent.may_chunk && steady > FEW_ROUNDS) {
+        SignedInt chunks = rounds_in_chunks(bounder, rank, height, descent.fall);
+        if (chunks < steady)
+            return because_of(bounder->trace, RULE_BOUND_RANK_CHUNKS, counter, chunks);
+    }
+    trace_discard(bounder->trace, mark);
+    return because_of(bounder->trace, RULE_BOUND_RANK_FALLS, counter, steady);
 }
 
 static TraceMark begin_with(Bounder *bounder, const Slack *slack)
@@ -127,6 +160,8 @@ static TraceMark begin_with(Bounder *bounder, const Slack *slack)
     for (unsigned i = 0; i < COUNT_OF(slack->tests) && slack->tests[i]; i++)
         condition_note(bounder->values, slack->tests[i]);
     trace_rule(bounder->trace, slack->rule, slack->site);
+    if (bounder->trace && slack->rule == RULE_BOUND_SQUARE_CONFINES)
+        maximiser_range(&bounder->maximiser, slack->point, slack->site);
     return mark;
 }
 
@@ -180,7 +215,8 @@ static bool descends(Bounder *bounder, const Slack *slack, const Linear *measure
     Summand direction = direction_of(bounder, height);
     if (is_stuck(bounder, direction))
         return false;
-    *descent = (Descent){-most_change(bounder, height, 1, 0), NO_LIMIT};
+    *descent = (Descent){-most_change(bounder, height, 1, 1, 0), NO_LIMIT};
+    descent->may_chunk = maximiser->saw_choice;
     bool needs_floor = maximiser->saw_quotient || (descent->fall <= 0 && maximiser->saw_wrap);
     if (descent->fall <= 0 && !needs_floor) {
         if (direction.factor && bounder->stuck_count < COUNT_OF(bounder->stuck))
@@ -191,16 +227,11 @@ static bool descends(Bounder *bounder, const Slack *slack, const Linear *measure
         return false;
     maximiser->given = height;
     if (needs_floor)
-        descent->fall = -most_change(bounder, height, 1, 0);
+        descent->fall = -most_change(bounder, height, 1, 1, 0);
     if (descent->fall > 0 && maximiser->saw_quotient)
-        descent->after_halving = most_change(bounder, height, 2, NO_LIMIT);
+        descent->after_halving = most_change(bounder, height, 2, 1, NO_LIMIT);
     maximiser->given = NULL;
     return descent->fall > 0;
-}
-
-static ValueId counter_of(const Bounder *bounder, const Linear *rank)
-{
-    return rank->terms[linear_latest(rank, bounder->values)].value;
 }
 
 /* The height is not negative in each round that takes a backedge. */
@@ -221,7 +252,7 @@ bool rank_try(Bounder *bounder, const Slack *slack, const Linear *rank)
         SignedInt most = maximum_of(&bounder->maximiser, &both, slack->point, AIM_SMALL);
         start = MIN_OF(start, most);
     }
-    bounder_offer(bounder, mark, rounds_from(bounder, start, descent, counter_of(bounder, rank)),
+    bounder_offer(bounder, mark, rounds_from(bounder, &height, start, descent),
                   slack->rests_on | RESTS_ON_RANGES);
     return true;
 }
@@ -239,18 +270,22 @@ static ValueId counter_taking(const Bounder *bounder, ValueId next)
 /* A rank whose next value is the slack, but for terms that vary in other ways. */
 static bool guess_ahead(const Bounder *bounder, const Linear *slack, Linear *rank)
 {
+    Linear rest = *slack;
     *rank = (Linear){0};
     bool has_counter = false;
-    for (uint32_t i = 0; i < slack->count; i++) {
-        Summand term = slack->terms[i];
-        if (bounder_varies(bounder, term.value)) {
-            term.value = counter_taking(bounder, term.value);
-            has_counter |= id_exists(term.value);
-        }
-        if (id_exists(term.value))
-            linear_add_term(rank, term);
+    for (unsigned step = 0; step < MOST_GUESS_STEPS && rest.count && !rest.failed; step++) {
+        Summand term = linear_take(&rest, linear_latest(&rest, bounder->values));
+        term.reading = term.reading == READ_EITHER ? READ_SIGNED : term.reading;
+        ValueId counter =
+            bounder_varies(bounder, term.value) ? counter_taking(bounder, term.value) : term.value;
+        has_counter |= id_exists(counter) && bounder_is_counter(bounder, counter);
+        Congruence congruence;
+        if (id_exists(counter))
+            linear_add_term(rank, (Summand){counter, term.reading, false, term.factor});
+        else if (congruence_of(bounder->values, term.value, term.reading, &congruence))
+            linear_add(&rest, &congruence.sum, term.factor);
     }
-    return has_counter && rank->count;
+    return has_counter && rank->count && !rank->failed;
 }
 
 static bool starts_above_floor(Bounder *bounder, const Linear *height)
@@ -291,7 +326,7 @@ bool rank_try_ahead(Bounder *bounder, const Slack *slack)
     SignedInt start = counts_first
                           ? bounder_on_entry(bounder, &height, AIM_SMALL)
                           : maximum_of(&bounder->maximiser, &next, slack->point, AIM_SMALL);
-    SignedInt rounds = rounds_from(bounder, start, descent, counter_of(bounder, &height));
+    SignedInt rounds = rounds_from(bounder, &height, start, descent);
     bounder_offer(bounder, mark, rounds - counts_first, slack->rests_on | RESTS_ON_RANGES);
     return true;
 }

@@ -60,9 +60,44 @@ static void try_slack(Bounder *bounder, const Slack *slack)
         rank_try_ahead(bounder, slack);
 }
 
+static uint64_t square_root(uint64_t number)
+{
+    uint64_t root = 0;
+    for (uint64_t bit = (uint64_t)1 << 31; bit; bit >>= 1) {
+        if ((root | bit) * (root | bit) <= number)
+            root |= bit;
+    }
+    return root;
+}
+
+/* If `x * x` does not overflow, `x` is at most the root of the most that the product can be. */
+static void try_square(Bounder *bounder, ValueId side)
+{
+    const Value *square = bounder_varies(bounder, side) ? value_at(bounder->function, side) : NULL;
+    if (!square || square->op != OP_MUL || !(square->flags & (FLAG_NUW | FLAG_NSW)) ||
+        type_int_width(square->type) > WIDEST_TERM ||
+        !id_equal(operand(bounder->function, square, 0), operand(bounder->function, square, 1)) ||
+        !flow_precedes(bounder->function, bounder->values->flow, side, bounder->round_end.at))
+        return;
+    TraceMark mark = trace_open(bounder->trace);
+    Range range = maximiser_range(&bounder->maximiser, &bounder->round_end, side);
+    Int most = square->flags & FLAG_NSW ? (Int)MAX_OF(range.smax, 0) : range.umax;
+    trace_discard(bounder->trace, mark);
+    Slack slack = {.sum.constant = square_root((uint64_t)most),
+                   .point = &bounder->round_end,
+                   .rule = RULE_BOUND_SQUARE_CONFINES,
+                   .site = side,
+                   .rests_on = RESTS_ON_UB};
+    linear_add_value(&slack.sum, bounder->values, operand(bounder->function, square, 0),
+                     square->flags & FLAG_NSW ? READ_SIGNED : READ_UNSIGNED, -1);
+    try_slack(bounder, &slack);
+}
+
 void bound_by_tests(Bounder *bounder)
 {
     for (uint32_t i = 0; i < bounder->test_count; i++) {
+        try_square(bounder, bounder->tests[i].left);
+        try_square(bounder, bounder->tests[i].right);
         if (!order_of(bounder, &bounder->tests[i]) ||
             bounder_is_plain_test(bounder, &bounder->tests[i]))
             continue;

@@ -29,18 +29,19 @@ static void note_visible_effect(const Context *context, const Loop *loop)
     }
 }
 
-void context_explain_loop(Context *context, LoopId id)
+void context_explain_loop(Context *context, LoopId loop)
 {
     if (!context->trace)
         return;
-    const Loop *loop = loop_at(&context->flow->loops, id);
-    Rule rule = context_loop_ends(context, id);
+    const Loop *shape = loop_at(&context->flow->loops, loop);
+    Rule rule = context_loop_ends(context, loop);
     trace_rule(context->trace, rule ? rule : BLOCKED_LOOP_MAY_SPIN,
-               first_of(context, loop->header));
+               first_of(context, shape->header));
     if (rule == NO_RULE || rule == RULE_ENDS_BY_COUNT)
-        trace_cite(context->trace, topic_of_loop(TOPIC_LOOP_ENDS, context->function, loop->header));
-    if (rule == NO_RULE && context_loop_must_progress(context, id))
-        note_visible_effect(context, loop);
+        trace_cite(context->trace,
+                   topic_of_loop(TOPIC_LOOP_ENDS, context->function, shape->header));
+    if (rule == NO_RULE && context_loop_must_progress(context, loop))
+        note_visible_effect(context, shape);
 }
 
 /* These return false once the walk is over. */

@@ -99,3 +99,39 @@ head:
 done:
   ret void
 }
+
+; EXPECT loop @fenwick %head max<=16
+; FORBID loop @fenwick %head max<16
+define void @fenwick(i16 %n) {
+entry:
+  br label %head
+head:
+  %x = phi i16 [ %n, %entry ], [ %next, %body ]
+  %go = icmp ne i16 %x, 0
+  br i1 %go, label %body, label %done
+body:
+  %minus = sub i16 0, %x
+  %low = and i16 %x, %minus
+  %next = sub i16 %x, %low
+  br label %head
+done:
+  ret void
+}
+
+; Refuted by %n = 1.
+; FORBID loop @keeps_low_bit %head bounded
+define void @keeps_low_bit(i16 %n) {
+entry:
+  br label %head
+head:
+  %x = phi i16 [ %n, %entry ], [ %next, %body ]
+  %go = icmp ne i16 %x, 0
+  br i1 %go, label %body, label %done
+body:
+  %minus = sub i16 0, %x
+  %low = and i16 %x, %minus
+  %next = and i16 %x, %low
+  br label %head
+done:
+  ret void
+}

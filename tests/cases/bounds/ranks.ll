@@ -291,3 +291,74 @@ cleanup:
 done:
   ret void
 }
+
+; EXPECT loop @chunks %head max<=1024
+; FORBID loop @chunks %head max<1024
+define void @chunks(i16 %n) {
+entry:
+  br label %head
+head:
+  %x = phi i16 [ %n, %entry ], [ %next, %body ]
+  %go = icmp ne i16 %x, 0
+  br i1 %go, label %body, label %done
+body:
+  %large = icmp ugt i16 %x, 64
+  %step = select i1 %large, i16 64, i16 %x
+  %next = sub i16 %x, %step
+  br label %head
+done:
+  ret void
+}
+
+; Refuted by %n = 65535: the last 959 are taken one by one.
+; FORBID loop @crumbs %head max<1900
+define void @crumbs(i16 %n) {
+entry:
+  br label %head
+head:
+  %x = phi i16 [ %n, %entry ], [ %next, %body ]
+  %go = icmp ne i16 %x, 0
+  br i1 %go, label %body, label %done
+body:
+  %large = icmp ugt i16 %x, 1000
+  %step = select i1 %large, i16 64, i16 1
+  %next = sub i16 %x, %step
+  br label %head
+done:
+  ret void
+}
+
+; EXPECT loop @trial_division %head max<=254
+; FORBID loop @trial_division %head max<254
+define void @trial_division(i16 %n) {
+entry:
+  %limit = zext i16 %n to i32
+  br label %head
+head:
+  %x = phi i32 [ 2, %entry ], [ %next, %body ]
+  %square = mul nsw i32 %x, %x
+  %go = icmp sle i32 %square, %limit
+  br i1 %go, label %body, label %done
+body:
+  %next = add i32 %x, 1
+  br label %head
+done:
+  ret void
+}
+
+; FORBID loop @square_wraps %head bounded
+define void @square_wraps(i16 %n) {
+entry:
+  %limit = add i32 2147483647, 0
+  br label %head
+head:
+  %x = phi i32 [ 2, %entry ], [ %next, %body ]
+  %square = mul i32 %x, %x
+  %go = icmp sle i32 %square, %limit
+  br i1 %go, label %body, label %done
+body:
+  %next = add i32 %x, 1
+  br label %head
+done:
+  ret void
+}

@@ -131,3 +131,39 @@ head:
 done:
   ret void
 }
+
+; EXPECT loop @ring %head max<=15
+; FORBID loop @ring %head max<15
+define void @ring(i8 %n) {
+entry:
+  %end = and i8 %n, 15
+  br label %head
+head:
+  %x = phi i8 [ 0, %entry ], [ %next, %body ]
+  %go = icmp ne i8 %x, %end
+  br i1 %go, label %body, label %done
+body:
+  %up = add i8 %x, 1
+  %next = and i8 %up, 15
+  br label %head
+done:
+  ret void
+}
+
+; Refuted by %n = 16.
+; FORBID loop @end_outside_ring %head bounded
+define void @end_outside_ring(i8 %n) {
+entry:
+  %end = and i8 %n, 31
+  br label %head
+head:
+  %x = phi i8 [ 0, %entry ], [ %next, %body ]
+  %go = icmp ne i8 %x, %end
+  br i1 %go, label %body, label %done
+body:
+  %up = add i8 %x, 1
+  %next = and i8 %up, 15
+  br label %head
+done:
+  ret void
+}
