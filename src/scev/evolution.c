@@ -152,7 +152,6 @@ Range evolution_range(Evolution *evolution, ValueId value, ValueId at)
         return range;
 
     TraceMark attempt = trace_open(trace);
-
     Range both = range_intersect(range, range_by_expression(evolution, value, at));
     if (range_equal(both, range) || range_is_empty(both) || !uses_undef_once(evolution, value)) {
         trace_discard(trace, attempt);

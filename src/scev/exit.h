@@ -9,6 +9,8 @@
 #include "scev/count.h"
 #include "scev/scene.h"
 
+enum { MOST_PARTS = 24 }; /* tests of one exit */
+
 typedef struct {
     Evolution *evolution;
     Exprs *exprs;
@@ -73,20 +75,25 @@ ValueId evolution_entry(const Evolution *evolution, LoopId loop);
 /* As `evolution_seen_from`. Adds what the counts that it uses rest on. */
 ExprId evolution_after_loops(Evolution *evolution, ExprId expr, LoopId scope, uint8_t *rests_on);
 
-/* exit.c */
-Counting counting_of(Evolution *evolution, LoopId loop, Assumptions *assumptions);
-ExitCount exit_count(const Counting *counting, BlockId block);
-/* In this round, exactly, which is at most `max`. `exact` may be NO_EXPR: it was too large. */
+/* first.c: in this round, exactly, which is at most `max`. `exact` may be NO_EXPR: too large. */
 ExitCount exit_exactly(Exprs *exprs, ExprId exact, Int max);
 /* The first of several ways out, which are tried in this order. */
 ExitCount exit_first_of(const Counting *counting, const ExitCount *parts, uint32_t count,
                         bool is_sequential);
+
+/* exit.c */
+Counting counting_of(Evolution *evolution, LoopId loop, Assumptions *assumptions);
+ExitCount exit_count(const Counting *counting, BlockId block);
 /* Is the loop bound to go on until this test ends it, with no other way out or way to stop? */
 bool test_is_only_way_out(const Counting *counting, const Test *test);
+/* The MARKS_OF_TRUST of a value that has been translated, if it is in the loop. */
+uint8_t trust_within(const Counting *counting, ValueId value);
 
-/* test.c */
-ExitCount test_count(const Counting *counting, Test test);
-/* May the race take for granted that its test ends the loop? If so, it now rests on progress. */
+ExitCount count_branch(const Counting *counting, ValueId branch, bool stay_if); /* clause.c */
+ExitCount test_count(const Counting *counting, Test test);                      /* test.c */
+
+/* race.c: may the race take for granted that its test ends the loop? If so, it now rests on
+ * progress. */
 bool race_must_end(Race *race);
 /* May it take for granted that the counter is never left to overflow? */
 bool race_cannot_overflow(Race *race);

@@ -3,13 +3,11 @@
 
 #include "scev/count.h"
 #include "scev/node.h"
-#include "scev/translate.h"
-#include "value/poison.h"
+#include "scev/steps.h"
 
 enum {
     MOST_GUARDS_READ = 48, /* conditions on a single value have no limit: see value/values.h */
     MOST_GUARDS = 24,
-    MOST_SOURCES_READ = 16,
 
     QUESTION_BUDGET = 120,
 };
@@ -25,8 +23,7 @@ void scene_start(Scene *scene, Evolution *evolution, ValueId at)
     scene->has_guards = !id_exists(at);
 }
 
-/* Null if it is not kept. */
-static Fact *add_fact(Scene *scene, Predicate predicate, ExprId a, ExprId b)
+Fact *scene_add_fact(Scene *scene, Predicate predicate, ExprId a, ExprId b)
 {
     if (!id_exists(a) || !id_exists(b) || id_equal(a, b) || scene->fact_count == MOST_FACTS)
         return NULL;
@@ -49,7 +46,7 @@ static Fact *add_fact(Scene *scene, Predicate predicate, ExprId a, ExprId b)
 
 void scene_assume(Scene *scene, Predicate predicate, ExprId a, ExprId b)
 {
-    add_fact(scene, predicate, a, b);
+    scene_add_fact(scene, predicate, a, b);
     scene->cached = 0;
 }
 
@@ -128,7 +125,7 @@ static void add_guard(Scene *scene, const Condition *condition)
     bool is_twofold = condition->same_sign && !predicate_is_equality(predicate) &&
                       expr_at(scene->exprs, a) == node;
     for (unsigned i = 0; i <= is_twofold; i++) {
-        Fact *fact = add_fact(scene, predicate ^ (i ? AS_SIGNED : 0), a, b);
+        Fact *fact = scene_add_fact(scene, predicate ^ (i ? AS_SIGNED : 0), a, b);
         if (fact)
             fact->source = *condition;
     }
@@ -152,7 +149,7 @@ static void fetch_guards(Scene *scene)
 
 static Fact *add_structural(Scene *scene, Predicate predicate, ExprId a, ExprId b)
 {
-    Fact *fact = add_fact(scene, predicate, a, b);
+    Fact *fact = scene_add_fact(scene, predicate, a, b);
     if (fact)
         fact->is_structural = true;
     return fact;
@@ -182,9 +179,9 @@ static void widen_facts(Scene *scene, const Expr *cast)
             scene_range_of_part(scene, fact->left).smin < 0)
             continue;
         fact->is_widened = true;
-        Fact *wide = add_fact(scene, fact->predicate,
-                              extend_side(scene, fact, fact->left, cast->kind, cast->width),
-                              extend_side(scene, fact, fact->right, cast->kind, cast->width));
+        Fact *wide = scene_add_fact(scene, fact->predicate,
+                                    extend_side(scene, fact, fact->left, cast->kind, cast->width),
+                                    extend_side(scene, fact, fact->right, cast->kind, cast->width));
         if (wide) {
             wide->source = fact->source;
             wide->is_inner = fact->is_inner;
@@ -232,7 +229,7 @@ static void study_recurrence(Scene *scene, ExprId expr, const Expr *node)
         return;
     study(scene, rounds);
     if (id_equal(round, expr)) {
-        add_fact(scene, ICMP_ULE, round, rounds);
+        scene_add_fact(scene, ICMP_ULE, round, rounds);
         return;
     }
     study(scene, round);
@@ -242,8 +239,8 @@ static void study_recurrence(Scene *scene, ExprId expr, const Expr *node)
     Predicate order = step.smin >= 0 ? ICMP_ULE : ICMP_UGE;
     for (unsigned is_signed = 0; is_signed < 2; is_signed++, order |= AS_SIGNED) {
         if (steps & (is_signed ? STEPS_SIGNED : STEPS_OFFSET)) {
-            add_fact(scene, order, node->operands[0], expr);
-            add_fact(scene, order, expr, last);
+            scene_add_fact(scene, order, node->operands[0], expr);
+            scene_add_fact(scene, order, expr, last);
         }
     }
 }
@@ -280,119 +277,6 @@ static void study(Scene *scene, ExprId expr)
             add_structural(scene, extreme_order(node->kind), expr, node->operands[i]);
 }
 
-/* ---- What is true because a value is not poison ---- */
-
-static void assume_range(Scene *scene, ExprId expr, Range range)
-{
-    if (range_is_empty(range) || range_is_full(range) ||
-        range_equal(range_union(range, scene_plain_range(scene, expr)), range))
-        return;
-    AttrRange cover = range_cover(range);
-    Exprs *exprs = scene->exprs;
-    Fact *fact = add_fact(scene, cover.first <= cover.last ? ICMP_ULE : ICMP_SLE,
-                          expr_constant(exprs, cover.first, range.width), expr);
-    if (fact)
-        fact->largest_gap = expr_constant(exprs, cover.last - cover.first, range.width);
-}
-
-/* What the value is in the first round of the loop, or NO_EXPR. */
-static ExprId first_of(Scene *scene, ValueId value, LoopId loop)
-{
-    ExprId expr = evolution_of(scene->evolution, value);
-    if (expr_is_recurrence_of(scene->exprs, expr, loop))
-        return expr_at(scene->exprs, expr)->operands[0];
-    return expr_is_invariant(scene->exprs, expr, loop) ? expr : NO_EXPR;
-}
-
-/* `from order to`. If they are a constant apart, that only says that `to` is as far from the end.
- */
-static void assume_move(Scene *scene, Predicate order, ExprId from, ExprId to, Range gain)
-{
-    if (range_is_constant(gain)) {
-        Int end = int_truncate(order_flip(order, gain.width) + gain.umin, gain.width);
-        if (range_proves(order, range_constant(end, gain.width), scene_plain_range(scene, to)))
-            return;
-        from = expr_constant(scene->exprs, end, gain.width);
-    }
-    add_fact(scene, order, from, to);
-}
-
-/* A sum that does not wrap lies on one side of each of its terms. */
-static void assume_order(Scene *scene, const Value *value, ExprId expr, LoopId loop)
-{
-    Evolution *evolution = scene->evolution;
-    ValueId first = operand(evolution->function, value, 0);
-    ExprId a = first_of(scene, first, loop);
-    ExprId gain = value->op == OP_ADD
-                      ? first_of(scene, operand(evolution->function, value, 1), loop)
-                      : expr_sub(scene->exprs, expr, a);
-    if (!id_exists(a) || !id_exists(gain))
-        return;
-    Range gains = scene_plain_range(scene, gain);
-    bool rises = gains.smin >= 0;
-    bool falls = gains.smax <= 0 && !range_has(gains, int_sign_bit(gains.width));
-    if (value->flags & FLAG_NUW)
-        assume_move(scene, value->op == OP_SUB ? ICMP_UGE : ICMP_ULE, a, expr, gains);
-    if ((value->flags & FLAG_NUW) && value->op == OP_ADD && !range_is_constant(gains))
-        add_fact(scene, ICMP_ULE, gain, expr);
-    if ((value->flags & FLAG_NSW) && (rises || falls) &&
-        !(value->op == OP_GEP && (value->flags & FLAG_NUW)))
-        assume_move(scene, (rises ? ICMP_ULE : ICMP_UGE) | (value->op == OP_GEP ? 0 : AS_SIGNED), a,
-                    expr, gains);
-}
-
-/* What translation has lost of a value that is not poison. */
-static void assume_flags(Scene *scene, ValueId id, ExprId expr, LoopId loop)
-{
-    Evolution *evolution = scene->evolution;
-    const Value *value = value_at(evolution->function, id);
-    if (value->op == OP_ZEXT || value->op == OP_SEXT) {
-        ExprId narrow = first_of(scene, operand(evolution->function, value, 0), loop);
-        ExprKind extension = value->op == OP_ZEXT ? EXPR_ZEXT : EXPR_SEXT;
-        if (!expr_is(scene->exprs, expr, EXPR_ZEXT))
-            add_fact(scene, ICMP_EQ, expr,
-                     expr_resize(scene->exprs, extension, narrow, type_int_width(value->type)));
-    }
-    bool has_flags = value->flags & FLAGS_MAKING_POISON;
-    if (has_flags && (value->op == OP_ADD || value->op == OP_SUB || value->op == OP_GEP))
-        assume_order(scene, value, expr, loop);
-    bool is_counter = expr_is_recurrence_of(scene->exprs, evolution_of(evolution, id), loop);
-    if (!is_counter &&
-        (has_flags || value->op == OP_PHI || value->op == OP_SELECT || value->op == OP_CALL))
-        assume_range(scene, expr,
-                     values_range_at(evolution->values, id, scene_point_for(scene, id)));
-}
-
-/* The flags of the instructions that compute it are honoured. */
-static void assume_defined(Scene *scene, ValueId root)
-{
-    LoopId loop = scene->loop;
-    Evolution *evolution = scene->evolution;
-    const Function *function = evolution->function;
-    const Loop *shape = loop_at(&evolution->flow->loops, loop);
-    ValueId sources[MOST_SOURCES_READ] = {root};
-    for (uint32_t next = 0, count = 1; next < count; next++) {
-        const Value *value = value_at(function, sources[next]);
-        ExprId expr = evolution_of(evolution, sources[next]);
-        if (!id_exists(expr) || expr_at(scene->exprs, expr)->operand_count == 0)
-            continue;
-        expr = first_of(scene, sources[next], loop);
-        uint32_t known = scene->fact_count;
-        if (id_exists(expr) && expr_at(scene->exprs, expr)->operand_count &&
-            !(scene->shuns_inner && scene_is_inner(scene, sources[next])))
-            assume_flags(scene, sources[next], expr, loop);
-        while (known < scene->fact_count)
-            scene->facts[known++].is_inner = scene_is_inner(scene, sources[next]);
-        bool is_counter = value->op == OP_PHI && id_equal(value->block, shape->header);
-        for (uint32_t i = 0;
-             i < MIN_OF(value->operand_count, WIDEST_PHI_REREAD) && count < MOST_SOURCES_READ; i++)
-            if (!value_is_constant(function, operand(function, value, i)) &&
-                (is_counter ? id_equal(phi_source(function, value, i), shape->entering)
-                            : value->operand_count == 1 || poison_spreads(function, value, i)))
-                sources[count++] = operand(function, value, i);
-    }
-}
-
 void scene_study(Scene *scene, ExprId expr)
 {
     scene->budget = QUESTION_BUDGET;
@@ -402,7 +286,7 @@ void scene_study(Scene *scene, ExprId expr)
         fetch_guards(scene);
         for (unsigned i = 0; i < COUNT_OF(scene->defined); i++)
             if (id_exists(scene->defined[i]))
-                assume_defined(scene, scene->defined[i]);
+                scene_assume_defined(scene, scene->defined[i]);
     }
     study(scene, expr);
     scene->budget = QUESTION_BUDGET;

@@ -69,6 +69,10 @@ Range range_without_facts(Evolution *evolution, ExprId expr, ValueId at);
 
 /* ---- For the files that implement the above ---- */
 
+/* Null if it is not kept. */
+Fact *scene_add_fact(Scene *scene, Predicate predicate, ExprId a, ExprId b);
+/* Adds that the flags of the instructions that compute the value are honoured. */
+void scene_assume_defined(Scene *scene, ValueId root);
 /* Adds the facts that bear on the expression, and starts a new question. */
 void scene_study(Scene *scene, ExprId expr);
 /* As `scene_range`, within the question in hand. */
