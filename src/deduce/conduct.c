@@ -4,6 +4,7 @@ enum {
     READ_WRITE = MEMORY_READ | MEMORY_WRITE,
     ARGUMENT_MEMORY = MEMORY_AT(MEMORY_ARGUMENT, READ_WRITE),
     ESCAPE = CAPTURE_ELSEWHERE,
+    ANY_ACCESS = USE_READ | USE_WRITE | USE_FREE,
     MOST_PASSES = 4,
 };
 
@@ -350,11 +351,12 @@ static bool widen_phis(ConductScan *scan, bool give_up)
 }
 
 /* Once its provenance has escaped, a pointer may come back as any that we do not know. That goes
- * for variable arguments too, which are read from memory. */
+ * for variable arguments too, which are read from memory. Another thread, once it has been
+ * signalled, may do anything with it. */
 static void follow_escapes(ConductScan *scan)
 {
     const Function *function = scan->function;
-    unsigned later = scan->unknown_uses & (USE_READ | USE_WRITE | USE_FREE), reached = 0;
+    unsigned later = scan->unknown_uses & ANY_ACCESS, reached = 0;
     if (scan->arguments & FROM_UNTRACKED || function_type_at(function, function->signature)->vararg)
         reached = later;
     scan->at = NO_VALUE;
@@ -366,15 +368,9 @@ static void follow_escapes(ConductScan *scan)
             continue;
         if ((scan->allocations & scan->returned) >> bit & 1)
             does(scan, DOES_RETURN_ALIAS);
-        unsigned how = escaped == CAPTURE_READ_PROVENANCE ? later & USE_READ : later;
-        /* Another thread, once it has been signalled, may do anything with it. */
-        unsigned elsewhere =
-            scan->does & DOES_SYNC
-                ? (escaped == CAPTURE_READ_PROVENANCE ? USE_READ : USE_READ | USE_WRITE | USE_FREE)
-                : 0;
-        use(scan, (Origins)1 << bit,
-            how | elsewhere | (scan->uses[bit] & CAPTURE_ELSEWHERE) << CAPTURE_RESULT_SHIFT);
-        reached |= scan->arguments >> bit & 1 ? how : 0;
+        unsigned allowed = escaped == CAPTURE_READ_PROVENANCE ? USE_READ : ANY_ACCESS;
+        use(scan, (Origins)1 << bit, (scan->does & DOES_SYNC ? ANY_ACCESS : later) & allowed);
+        reached |= scan->arguments >> bit & 1 ? later & allowed : 0;
     }
     unsigned shared = scan->does >> 2 * MEMORY_OTHER;
     does(scan, MEMORY_AT(MEMORY_ARGUMENT, reached >> USE_ACCESS_SHIFT & shared & READ_WRITE));

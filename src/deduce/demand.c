@@ -23,7 +23,7 @@ static void add_comparison(Demands *demands, const Value *comparison, bool outco
     for (uint32_t i = 0; i < 2; i++) {
         ValueId pointer = operand(function, comparison, i);
         if (operand_value(function, comparison, 1 - i)->op == OP_NULL &&
-            value_is_instruction(function, pointer) | value_is_argument(function, pointer) &&
+            !value_is_constant(function, pointer) &&
             !(is_equal && value_at(function, pointer)->op == OP_GEP))
             add(demands, pointer, is_equal ? NULL_POINTER_FACTS : (PointerFacts){.nonnull = true},
                 RULE_TESTED, 0);
@@ -195,7 +195,8 @@ static void cite_parameter(const Function *function, const Evidence *piece, Attr
     bool allows_null = null_is_valid(function, value_at(function, piece->at)->type);
     PointerFacts stated = pointer_of_attrs(attrs_at(function->attrs, position), allows_null);
     stated.nonnull |= attr == ATTR_DEREFERENCEABLE;
-    if (pointer_strength(pointer_both(stated, stated), attr) >= pointer_strength(piece->demand.facts, attr))
+    if (pointer_strength(pointer_both(stated, stated), attr) >=
+        pointer_strength(piece->demand.facts, attr))
         trace_rule(trace, RULE_STATED, NO_VALUE);
     else
         trace_cite(trace, topic_of_attr(function->id, NO_VALUE, position, attr));
@@ -219,16 +220,19 @@ static void note_piece(const Evidence *piece, Attr attr, const Effects *effects,
 
 /* Each piece may be part of a proof of many bytes; the first few show the way. True if bytes were
  * taken from a piece that allows null. */
-static bool note_pieces(const Evidence *evidence, Attr attr, bool one_suffices, const Effects *effects, Trace *trace)
+static bool note_pieces(const Evidence *evidence, Attr attr, bool one_suffices,
+                        const Effects *effects, Trace *trace)
 {
     enum { MOST_PIECES = 32 };
-    uint32_t left = one_suffices && (attr == ATTR_NONNULL || attr == ATTR_NOUNDEF) ? 1 : MOST_PIECES;
+    uint32_t left =
+        one_suffices && (attr == ATTR_NONNULL || attr == ATTR_NOUNDEF) ? 1 : MOST_PIECES;
     bool allows_null = false;
     for (; evidence && left; evidence = evidence->earlier) {
         PointerFacts facts = evidence->demand.facts;
         Attr shown = attr;
         if (attr == ATTR_DEREFERENCEABLE || attr == ATTR_DEREFERENCEABLE_OR_NULL)
-            shown = facts.bytes_or_null > facts.bytes ? ATTR_DEREFERENCEABLE_OR_NULL : ATTR_DEREFERENCEABLE;
+            shown = facts.bytes_or_null > facts.bytes ? ATTR_DEREFERENCEABLE_OR_NULL
+                                                      : ATTR_DEREFERENCEABLE;
         if (pointer_strength(facts, shown)) {
             note_piece(evidence, shown, effects, trace);
             allows_null |= shown == ATTR_DEREFERENCEABLE_OR_NULL;
@@ -238,7 +242,8 @@ static bool note_pieces(const Evidence *evidence, Attr attr, bool one_suffices, 
     return allows_null;
 }
 
-void evidence_note(const Evidence *evidence, Attr attr, bool one_suffices, const Effects *effects, Trace *trace)
+void evidence_note(const Evidence *evidence, Attr attr, bool one_suffices, const Effects *effects,
+                   Trace *trace)
 {
     if (note_pieces(evidence, attr, one_suffices, effects, trace) && attr == ATTR_DEREFERENCEABLE)
         note_pieces(evidence, ATTR_NONNULL, one_suffices, effects, trace);
