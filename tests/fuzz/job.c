@@ -34,7 +34,7 @@ static void run(IrfModule *module, IrfCommand command, IrfFormat format)
             &error);
     if (done && (command == IRF_OPTIMIZE || command == IRF_INSTRUMENT)) {
         IrfModule *again = irf_module_parse(output, length, "output", &one_thread, &error);
-        require(again, &request, &error);
+        require(again || error.status == IRF_ERROR_LIMIT, &request, &error); /* it may have grown */
         irf_module_delete(again);
     }
     free(output);
