@@ -168,6 +168,14 @@ static Int read_entry(const uint8_t *bytes, unsigned size, bool big_endian)
     return bits;
 }
 
+/* It covers nearly all numbers in both readings, as a table of a hash or a cipher soon does. */
+static bool is_scattered(Range range)
+{
+    Int nearly_all = int_mask(range.width) - int_mask(range.width - 4);
+    return range.width >= 32 && range.umax - range.umin > nearly_all &&
+           (Int)range.smax - (Int)range.smin > nearly_all;
+}
+
 /* A load through an address based on a global reads within it, or is undefined. */
 static Known of_table(const Function *function, const Value *load, unsigned width, Trace *trace)
 {
@@ -189,6 +197,8 @@ static Known of_table(const Function *function, const Value *load, unsigned widt
         Int bits = read_entry(address.global->bytes + offset, width / 8, big_endian);
         known.range = range_union(known.range, range_constant(bits, width));
         known.bits = bits_union(known.bits, bits_constant(bits, width));
+        if (!(known.bits.zeros | known.bits.ones) && is_scattered(known.range))
+            return known_nothing(width);
     }
     known.unsigned_factor = known.signed_factor = 1;
     known_settle(&known);
