@@ -93,6 +93,17 @@ static void note_obstacle(const ConductScan *scan, Position position, const Fact
         trace_rule(scan->trace, fact->obstacle, blame->at);
 }
 
+/* For an attribute that denies only some things, the instructions that do the others. */
+static void note_remainder(const ConductScan *scan, Position position, const Fact *fact)
+{
+    uint32_t subject = position < 0 ? NO_INDEX : (uint32_t)position;
+    for (uint32_t i = 0; i < scan->blames.count; i++) {
+        const Blame *blame = &scan->blames.items[i];
+        if (blame->subject == subject && blame->bits & fact->broken_by && id_exists(blame->at))
+            trace_rule(scan->trace, RULE_NEEDS_WHAT_IS_LEFT, blame->at);
+    }
+}
+
 static void explain_fact(const ConductScan *scan, Draft *draft, Position position, const Fact *fact)
 {
     AttrSet found = *draft_at(draft, position);
@@ -105,6 +116,8 @@ static void explain_fact(const ConductScan *scan, Draft *draft, Position positio
         trace_rule(scan->trace, RULE_STATED, NO_VALUE);
     } else {
         trace_rule(scan->trace, fact->proof, NO_VALUE);
+        if (fact->attr == ATTR_MEMORY || fact->attr == ATTR_CAPTURES)
+            note_remainder(scan, position, fact);
         cite_calls(scan, position, fact->attr);
         live_explain(scan->live, scan->trace);
     }

@@ -202,6 +202,17 @@ static void cite_parameter(const Function *function, const Evidence *piece, Attr
         trace_cite(trace, topic_of_attr(function->id, NO_VALUE, position, attr));
 }
 
+static void cite_returned(const Effects *effects, const Value *call, Attr attr, Trace *trace)
+{
+    const Function *function = effects->function;
+    Position position = 0;
+    while (!(effects_call_flags(effects, call, position) & ATTR_BIT(RETURNED)))
+        position++;
+    effects_cite_attr(effects, call, position, ATTR_RETURNED, trace);
+    Topic topic = topic_of_pair(TOPIC_VALUE_ATTR, function, operand(function, call, (uint32_t)position), value_id(function, call));
+    trace_cite(trace, topic_with_detail(topic, attr));
+}
+
 static void note_piece(const Evidence *piece, Attr attr, const Effects *effects, Trace *trace)
 {
     const Value *user = value_at(effects->function, piece->at);
@@ -211,6 +222,8 @@ static void note_piece(const Evidence *piece, Attr attr, const Effects *effects,
         effects_cite_attr(effects, user, position, attr, trace);
         if (attr == ATTR_NONNULL || attr == ATTR_ALIGN)
             effects_cite_attr(effects, user, position, ATTR_NOUNDEF, trace);
+    } else if (piece->demand.rule == RULE_RETURNS_ARGUMENT) {
+        cite_returned(effects, user, attr, trace);
     } else if (piece->demand.rule == RULE_PARAMETER_HAS_IT) {
         cite_parameter(effects->function, piece, attr, trace);
     } else if (piece->demand.rule == RULE_RESULT_OF_CALL) {

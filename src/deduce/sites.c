@@ -161,10 +161,10 @@ static Site *add_site(Walk *walk, ValueId user, uint32_t index, uint32_t target)
     if (walk->first_open == walk->sites.count)
         walk->open_since = walk->undo.count;
     Site *site = vec_extend(walk->arena, &walk->sites);
-    *site = (Site){
-        user,       index,  facts_at(walk, &anchor), witness_of(walk, &anchor),
-        root->node, target, anchor.from_root,        .is_unfreed = root->born == walk->epoch};
-    site->is_evident = pointer_is_evident(function, anchor.root);
+    *site = (Site){.user = user, .operand = index, .facts = facts_at(walk, &anchor), .witness = witness_of(walk, &anchor),
+        .source = root->node, .target = target, .distance = anchor.from_root, .is_unfreed = root->born == walk->epoch,
+        .had_bytes = root->coverage.facts.bytes && root->epoch != walk->epoch,
+        .is_evident = pointer_is_evident(function, anchor.root)};
     if (walk->trace)
         explain_site(walk, site, &anchor, (PointerFacts){0});
     return site;
@@ -230,7 +230,7 @@ static void define_result(Walk *walk, ValueId id, const Value *call)
     define(walk, origin_facts(walk->effects, id),
            is_linked ? node_at(walk->inputs->first_node, site->callee, AT_RESULT) : NO_INDEX);
     ValueId returned = effects_returned_argument(walk->effects, call);
-    if (id_exists(returned) && !may_poison && walk->interest.of[returned.index]) {
+    if (id_exists(returned) && !may_poison && call_has_sites(site) && walk->interest.of[returned.index]) {
         Anchor anchor = anchor_of(&walk->anchors, returned);
         Demand same = {id, facts_at(walk, &anchor), RULE_RETURNS_ARGUMENT};
         same.facts.defined = false; /* an attribute of the parameter may have made it poison */
@@ -342,11 +342,16 @@ static void visit_effects(Walk *walk, ValueId id)
         walk->epoch = ++walk->epoch_count;
 }
 
-static void visit_select(Walk *walk, ValueId id)
+/* Unlike a branch, a `select` may test undef, and the arm may then be another pointer than the one
+ * that was tested. So the test counts only for an arm that is defined. */
+static void visit_select(Walk *walk, ValueId id, const Value *select)
 {
     uint32_t node = walk->known[id.index].node;
-    for (uint32_t i = 1; i <= 2; i++)
-        add_site_if(walk, id, i, node, id, i == 1)->needs_condition = true;
+    for (uint32_t i = 1; i <= 2; i++) {
+        Anchor arm = anchor_of(&walk->anchors, operand(walk->function, select, i));
+        ValueId test = facts_at(walk, &arm).defined ? id : NO_VALUE;
+        add_site_if(walk, id, i, node, test, i == 1)->needs_condition = true;
+    }
     define(walk, (Demand){id}, node);
 }
 
@@ -364,7 +369,7 @@ static inline void visit(Walk *walk, ValueId id, const Value *value)
         return;
     case OP_SELECT:
         if (is_needed)
-            visit_select(walk, id);
+            visit_select(walk, id, value);
         return;
     case OP_ICMP:
         if (walk->interest.has_null)

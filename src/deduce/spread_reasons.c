@@ -70,6 +70,8 @@ static void tell_site(const Teller *teller, uint32_t index, const Site *site)
     uint32_t source = network_node(teller->network, index, site->source);
     PointerFacts facts = network_site_facts(teller->network, site, source);
     ValueId pointer = operand(function, value_at(function, site->user), site->operand);
+    bool source_has_bytes = source != NO_INDEX && teller->network->facts[source].bytes;
+    bool may_be_freed = site->had_bytes || site->may_dangle || (source_has_bytes && !site->is_unfreed);
     Trace *trace = begin_pass(teller, index);
     for (uint32_t i = 0; i < POINTER_ATTR_COUNT; i++) {
         Attr attr = pointer_attr_kinds[i];
@@ -77,9 +79,7 @@ static void tell_site(const Teller *teller, uint32_t index, const Site *site)
         if (strength && strength == pointer_strength(site->facts, attr))
             continue;
         TraceMark mark = trace_open(trace);
-        bool is_freed = attr >= ATTR_DEREFERENCEABLE && source != NO_INDEX &&
-                        teller->network->facts[source].bytes &&
-                        (!site->is_unfreed || site->may_dangle);
+        bool is_freed = attr >= ATTR_DEREFERENCEABLE && may_be_freed;
         Rule obstacle = is_freed ? BLOCKED_MAY_HAVE_BEEN_FREED : BLOCKED_NOTHING_SHOWS_IT;
         bool is_moved = !site->distance.is_exact || site->distance.bytes;
         trace_rule(trace,

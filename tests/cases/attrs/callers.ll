@@ -78,9 +78,15 @@ define ptr @own_slot() {
 }
 
 ; EXPECT attr @or_default return nonnull
-; Refuted by an undef %p.
-; FORBID attr @or_default return noundef
-define ptr @or_default(ptr %p) {
+define ptr @or_default(ptr noundef %p) {
+  %some = icmp ne ptr %p, null
+  %r = select i1 %some, ptr %p, ptr @cell
+  ret ptr %r
+}
+
+; LLVM 22 states this. Refuted by an undef %p, which may pass the test and then be null.
+; FORBID attr @undef_or_default return nonnull
+define ptr @undef_or_default(ptr %p) {
   %some = icmp ne ptr %p, null
   %r = select i1 %some, ptr %p, ptr @cell
   ret ptr %r

@@ -76,3 +76,19 @@ define void @sorts(ptr %items, ptr %compare) {
   call void @qsort(ptr %items, i64 2, i64 4, ptr %compare)
   ret void
 }
+
+declare i32 @fclose(ptr)
+declare void @exit(i32)
+
+; LLVM 22 states these. Refuted by any open stream, and by an `atexit` handler that frees a block.
+; FORBID attr @closes function nofree
+; FORBID attr @exits function nofree
+define void @closes(ptr %stream) {
+  %status = call i32 @fclose(ptr %stream)
+  ret void
+}
+
+define void @exits() {
+  call void @exit(i32 0)
+  unreachable
+}
