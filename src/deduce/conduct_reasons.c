@@ -28,17 +28,10 @@ static const Fact parameter_facts[] = {
     {ATTR_NOFREE, USE_FREE, RULE_EVERY_USE_SEEN, BLOCKED_MAY_FREE_POINTER},
 };
 
-static bool is_within_recursion(const ConductScan *scan, const Value *call)
-{
-    FunctionId callee = call_site(scan->function, call)->callee;
-    const CallNode *nodes = scan->graph->nodes, *own = &nodes[scan->function->id.index];
-    return id_exists(callee) && nodes[callee.index].is_recursive &&
-           nodes[callee.index].component == own->component;
-}
-
 static void cite_call(const ConductScan *scan, const Value *call, Position position, Attr attr)
 {
-    if (is_within_recursion(scan, call)) {
+    if (call_graph_recurs(scan->graph, scan->function->id,
+                          call_site(scan->function, call)->callee)) {
         trace_rule(scan->trace, RULE_BY_INDUCTION, value_id(scan->function, call));
         return;
     }
@@ -119,7 +112,7 @@ static void explain_fact(const ConductScan *scan, Draft *draft, Position positio
         if (fact->attr == ATTR_MEMORY || fact->attr == ATTR_CAPTURES)
             note_remainder(scan, position, fact);
         cite_calls(scan, position, fact->attr);
-        live_explain(scan->live, scan->trace);
+        live_explain(scan->live, scan->graph, scan->trace);
     }
     trace_attr(scan->trace, mark, topic_of_own_attr(scan->function, position, fact->attr), &found);
 }

@@ -76,7 +76,8 @@ static void find_ends(const Live *live, const Cfg *cfg, Arena scratch)
 
 Live live_new(const Function *function, const Cfg *cfg, const Summaries *summaries, Arena *arena)
 {
-    Live live = {effects_new(function, summaries, arena), NEW_RAW(arena, uint32_t, function->block_count)};
+    Live live = {effects_new(function, summaries, arena),
+                 NEW_RAW(arena, uint32_t, function->block_count)};
     find_ends(&live, cfg, *arena);
     return live;
 }
@@ -87,7 +88,7 @@ void live_update(Live *live, const Cfg *cfg, const Summaries *summaries, Arena s
         find_ends(live, cfg, scratch);
 }
 
-void live_explain(const Live *live, Trace *trace)
+void live_explain(const Live *live, const CallGraph *graph, Trace *trace)
 {
     const Effects *effects = live->effects;
     const Function *function = effects->function;
@@ -98,7 +99,11 @@ void live_explain(const Live *live, Trace *trace)
         ValueId last = {live->ends[block.index] - 1};
         const Value *value = value_at(function, last);
         trace_rule(trace, RULE_DEAD_CODE, last);
-        if (op_is_call(value->op))
+        if (!op_is_call(value->op))
+            continue;
+        if (graph && call_graph_recurs(graph, function->id, call_site(function, value)->callee))
+            trace_rule(trace, RULE_BY_INDUCTION, last);
+        else
             effects_cite_attr(effects, value, AT_FUNCTION,
                               never_returns(effects, value) ? ATTR_NORETURN : ATTR_NOUNWIND, trace);
     }

@@ -4,6 +4,7 @@
 #define IRF_DEDUCE_LIVE_H
 
 #include "cfg/cfg.h"
+#include "effects/call_graph.h"
 #include "effects/effects.h"
 
 typedef struct {
@@ -31,7 +32,8 @@ static inline bool live_instruction(const Live *live, ValueId instruction)
 /* Those successors of a live block that control can pass to. They are a slice of all of them. */
 BlockList live_successors(const Live *live, BlockId block);
 
-/* Notes the facts by which code was left out. */
-void live_explain(const Live *live, Trace *trace);
+/* Notes the facts by which code was left out. With `graph`, those of the calls within a recursion
+ * are still being proved. */
+void live_explain(const Live *live, const CallGraph *graph, Trace *trace);
 
 #endif

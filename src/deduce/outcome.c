@@ -55,7 +55,7 @@ static void explain_return(const Outcome *outcome)
     for (LoopId loop = {0}; loop.index < values->flow->loops.count; loop.index++)
         if (live_block(outcome->live, loop_at(&values->flow->loops, loop)->header))
             context_explain_loop(values->context, loop);
-    live_explain(outcome->live, values->trace);
+    live_explain(outcome->live, NULL, values->trace);
 }
 
 /* Nothing is assumed of a call within a recursion: it lacks the attribute until it is proved. */

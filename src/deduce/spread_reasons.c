@@ -51,27 +51,62 @@ static void conclude(Trace *trace, TraceMark mark, Topic topic, PointerFacts fac
     trace_conclude(trace, mark, topic, attr_figures(&set, attr));
 }
 
+static PointerFacts stated_of(const Teller *teller, const Place *place)
+{
+    const Function *function = teller->network->inputs->bodies[place->function];
+    if (place->position == AT_FUNCTION)
+        return (PointerFacts){0};
+    return pointer_of_attrs(attrs_at(function->attrs, place->position),
+                            null_is_valid(function, TYPE(PTR)));
+}
+
 static void cite_source(const Teller *teller, uint32_t source, Attr attr, Trace *trace)
 {
     const Place *place = &teller->places[source];
     PointerFacts facts = teller->network->facts[source];
     if (attr == ATTR_DEREFERENCEABLE && !facts.bytes && facts.bytes_or_null)
         attr = ATTR_DEREFERENCEABLE_OR_NULL;
-    if (place->is_told)
+    uint32_t strength = pointer_strength(facts, attr);
+    if (strength && strength <= pointer_strength(stated_of(teller, place), attr))
+        trace_rule(trace, RULE_STATED_AT_SOURCE, NO_VALUE);
+    else if (place->is_told)
         trace_cite(trace, topic_of_node(teller, source, attr));
-    else if (pointer_strength(facts, attr))
+    else if (strength)
         trace_rule(trace, RULE_BY_INDUCTION, NO_VALUE);
+}
+
+/* Bytes may come from one side as `dereferenceable_or_null`, and `nonnull` from the other. An
+ * offset is defined because it stays within the bytes. */
+static void note_link(const Teller *teller, const Function *function, const Site *site,
+                      uint32_t source, Attr attr, Trace *trace)
+{
+    bool is_moved = !site->distance.is_exact || site->distance.bytes;
+    trace_rule(trace, is_moved ? RULE_AT_AN_OFFSET : RULE_SAME_POINTER,
+               operand(function, value_at(function, site->user), site->operand));
+    if (source == NO_INDEX)
+        return;
+    PointerFacts of_source = teller->network->facts[source];
+    if (attr == ATTR_DEREFERENCEABLE && !of_source.bytes && of_source.nonnull) {
+        trace_cite(trace, topic_of_site(function, site, ATTR_DEREFERENCEABLE_OR_NULL));
+        attr = ATTR_NONNULL;
+    } else if (attr == ATTR_DEREFERENCEABLE && !of_source.bytes) {
+        trace_cite(trace, topic_of_site(function, site, ATTR_NONNULL));
+    }
+    cite_source(teller, source, attr, trace);
+    if (attr == ATTR_NOUNDEF && is_moved && of_source.bytes)
+        cite_source(teller, source, ATTR_DEREFERENCEABLE, trace);
 }
 
 /* The walk has concluded what the site knows by itself. */
 static void tell_site(const Teller *teller, uint32_t index, const Site *site)
 {
-    const Function *function = teller->network->inputs->bodies[index];
-    uint32_t source = network_node(teller->network, index, site->source);
-    PointerFacts facts = network_site_facts(teller->network, site, source);
-    ValueId pointer = operand(function, value_at(function, site->user), site->operand);
-    bool source_has_bytes = source != NO_INDEX && teller->network->facts[source].bytes;
-    bool may_be_freed = site->had_bytes || site->may_dangle || (source_has_bytes && !site->is_unfreed);
+    const Network *network = teller->network;
+    const Function *function = network->inputs->bodies[index];
+    uint32_t source = network_node(network, index, site->source);
+    PointerFacts of_source = source == NO_INDEX ? (PointerFacts){0} : network->facts[source];
+    PointerFacts facts = site_facts(site, of_source);
+    bool may_be_freed =
+        site->had_bytes || site->may_dangle || (of_source.bytes && !site->is_unfreed);
     Trace *trace = begin_pass(teller, index);
     for (uint32_t i = 0; i < POINTER_ATTR_COUNT; i++) {
         Attr attr = pointer_attr_kinds[i];
@@ -79,17 +114,15 @@ static void tell_site(const Teller *teller, uint32_t index, const Site *site)
         if (strength && strength == pointer_strength(site->facts, attr))
             continue;
         TraceMark mark = trace_open(trace);
-        bool is_freed = attr >= ATTR_DEREFERENCEABLE && may_be_freed;
-        Rule obstacle = is_freed ? BLOCKED_MAY_HAVE_BEEN_FREED : BLOCKED_NOTHING_SHOWS_IT;
-        bool is_moved = !site->distance.is_exact || site->distance.bytes;
-        trace_rule(trace,
-                   !strength  ? obstacle
-                   : is_moved ? RULE_AT_AN_OFFSET
-                              : RULE_SAME_POINTER,
-                   pointer);
-        if (source != NO_INDEX &&
-            (strength || !pointer_strength(teller->network->facts[source], attr)))
-            cite_source(teller, source, attr, trace);
+        if (strength) {
+            note_link(teller, function, site, source, attr, trace);
+        } else {
+            bool is_freed = attr >= ATTR_DEREFERENCEABLE && may_be_freed;
+            trace_rule(trace, is_freed ? BLOCKED_MAY_HAVE_BEEN_FREED : BLOCKED_NOTHING_SHOWS_IT,
+                       operand(function, value_at(function, site->user), site->operand));
+            if (source != NO_INDEX && !pointer_strength(of_source, attr))
+                cite_source(teller, source, attr, trace);
+        }
         conclude(trace, mark, topic_of_site(function, site, attr), facts);
     }
 }

@@ -32,6 +32,13 @@ typedef struct {
 
 CallGraph call_graph_build(const Module *module, Crew *crew);
 
+/* Is this a call within a recursion? `callee` may be NO_FUNCTION. */
+static inline bool call_graph_recurs(const CallGraph *graph, FunctionId caller, FunctionId callee)
+{
+    return id_exists(callee) && graph->nodes[callee.index].is_recursive &&
+           graph->nodes[callee.index].component == graph->nodes[caller.index].component;
+}
+
 static inline FunctionList call_graph_members(const CallGraph *graph, uint32_t component)
 {
     uint32_t first = graph->first[component];

@@ -159,3 +159,20 @@ define void @narrows(i8 noundef %x) {
   call void @narrowed(i8 %x)
   ret void
 }
+
+; The offset makes no poison, because the caller's object reaches that far.
+; EXPECT attr @inside %told:0 noundef
+; Refuted by the one call, for which the offset is out of bounds.
+; FORBID attr @inside %far:0 noundef
+define internal void @inside(ptr noundef %p) {
+  %near = getelementptr inbounds i8, ptr %p, i64 4
+  %told = call i8 @stated(ptr %near)
+  %beyond = getelementptr inbounds i8, ptr %p, i64 9
+  %far = call i8 @stated(ptr %beyond)
+  ret void
+}
+
+define void @gives_cell() {
+  call void @inside(ptr @cell)
+  ret void
+}

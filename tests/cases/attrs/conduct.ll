@@ -158,6 +158,17 @@ done:
   ret void
 }
 
+; EXPECT attr @forever function noreturn
+; EXPECT attr @forever function nounwind
+define void @forever() {
+entry:
+  call void @forever()
+  br label %after
+after:
+  call void @unknown()
+  ret void
+}
+
 ; A bundle may do more than the callee does.
 ; FORBID attr @with_bundle function memory(none)
 define void @with_bundle() {
