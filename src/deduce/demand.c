@@ -125,14 +125,24 @@ static uint64_t least_length(Demands *demands, const Value *call)
     return (uint64_t)MIN_OF(least, (Int)UINT32_MAX);
 }
 
+static uint64_t constant_length(const Function *function, const Value *call)
+{
+    Int length = 0;
+    value_as_int(function, operand(function, call, call_site(function, call)->argument_count - 1),
+                 &length);
+    return (uint64_t)length;
+}
+
 /* A broken `nonnull` or `align` only passes poison, so they count only beside `noundef`. */
 static void add_call(Demands *demands, const Value *call)
 {
     const Effects *effects = demands->effects;
     const Function *function = effects->function;
     const CallSite *site = call_site(function, call);
-    uint64_t length = intrinsic_moves_memory(site->intrinsic) ? least_length(demands, call) : 0;
     const CallEffects *callee = effects_of_call(effects, call);
+    uint64_t length = intrinsic_moves_memory(site->intrinsic) ? least_length(demands, call)
+                      : callee->ends_in_length                ? constant_length(function, call)
+                                                              : 0;
     bool callee_allows_null = callee->flags & ATTR_BIT(NULL_POINTER_IS_VALID);
     for (uint32_t i = 0; i < site->argument_count; i++) {
         ValueId pointer = operand(function, call, i);
@@ -209,7 +219,9 @@ static void cite_returned(const Effects *effects, const Value *call, Attr attr, 
     while (!(effects_call_flags(effects, call, position) & ATTR_BIT(RETURNED)))
         position++;
     effects_cite_attr(effects, call, position, ATTR_RETURNED, trace);
-    Topic topic = topic_of_pair(TOPIC_VALUE_ATTR, function, operand(function, call, (uint32_t)position), value_id(function, call));
+    Topic topic =
+        topic_of_pair(TOPIC_VALUE_ATTR, function, operand(function, call, (uint32_t)position),
+                      value_id(function, call));
     trace_cite(trace, topic_with_detail(topic, attr));
 }
 
@@ -222,6 +234,8 @@ static void note_piece(const Evidence *piece, Attr attr, const Effects *effects,
         effects_cite_attr(effects, user, position, attr, trace);
         if (attr == ATTR_NONNULL || attr == ATTR_ALIGN)
             effects_cite_attr(effects, user, position, ATTR_NOUNDEF, trace);
+    } else if (piece->demand.rule == RULE_COPIED && effects_of_call(effects, user)->is_library) {
+        trace_rule(trace, RULE_LIBRARY_FUNCTION, piece->at);
     } else if (piece->demand.rule == RULE_RETURNS_ARGUMENT) {
         cite_returned(effects, user, attr, trace);
     } else if (piece->demand.rule == RULE_PARAMETER_HAS_IT) {

@@ -40,6 +40,7 @@ static inline CallEffects callee_of(const Effects *effects, const Summaries *sum
         call.is_library = library_applies(effects->function, site->attrs->function, callee);
         call.callee = call.is_library ? summary->as_library : summary->attrs;
         call.is_quiet &= call.is_library;
+        call.ends_in_length = call.is_library && summary->ends_in_length;
     }
     uint64_t flags = call.callee->function->flags | site->attrs->function->flags;
     call.never_calls_back =

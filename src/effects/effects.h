@@ -24,6 +24,7 @@ typedef struct {
     bool is_quiet;          /* as in Summary */
     bool never_calls_back;  /* likewise */
     bool is_deduced;        /* likewise */
+    bool ends_in_length;    /* likewise */
     bool is_library;        /* `callee` is the summary's `as_library` */
 } CallEffects;
 

@@ -100,14 +100,16 @@ typedef struct {
 #define UNCAPTURED .captures_denied = CAPTURE_ALL
 #define IN_RESULT .captures_denied = CAPTURE_ELSEWHERE
 
-/* A string has at least its final zero, which the function is sure to read. A `.` stands for the
- * variable arguments. */
+/* A string has at least its final zero, which the function is sure to read. An `l` is the last
+ * parameter, and the number of bytes behind each pointer. A `.` stands for the variable arguments.
+ */
 static const Letter letters['z' + 1] = {
     ['x'] = {ANY_TYPE},
     ['v'] = {VOID},
     ['i'] = {INTEGER},
     ['b'] = {INTEGER, {ATTR_BIT(NOUNDEF)}},
     ['z'] = {SIZE},
+    ['l'] = {SIZE},
     ['a'] = {SIZE, {ATTR_BIT(ALLOCALIGN)}},
     ['f'] = {FLOATING},
     ['p'] = {POINTER},
@@ -237,7 +239,8 @@ static Promise promise_of(const Function *function, const Known *known, Arena *k
     AttrList list = {function_attrs(function, behaviour, access, keep),
                      with(declared->result, &letters[(int)known->prototype[0]].attrs, keep),
                      parameters, function->argument_count};
-    return (Promise){NEW_COPY(keep, AttrList, &list, 1), behaviour->is_quiet};
+    return (Promise){NEW_COPY(keep, AttrList, &list, 1), behaviour->is_quiet,
+                     strchr(known->prototype, 'l') != NULL};
 }
 
 bool library_promise(const Function *function, Promise *promise, Arena *keep)

@@ -9,6 +9,7 @@
 typedef struct {
     const AttrList *attrs; /* those of the declaration included */
     bool is_quiet;         /* as in Summary */
+    bool ends_in_length;   /* likewise */
 } Promise;
 
 /* False if the name is not known, the prototype is another, or the module has its own function of

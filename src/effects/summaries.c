@@ -4,11 +4,14 @@
 
 static Summary summary_declared(const Function *function, Arena *keep)
 {
-    Summary summary = {.attrs = function->attrs, .is_defined = function->is_defined, .is_deduced = body_speaks_for_function(function)};
+    Summary summary = {.attrs = function->attrs,
+                       .is_defined = function->is_defined,
+                       .is_deduced = body_speaks_for_function(function)};
     Promise promise;
     if (library_promise(function, &promise, keep)) {
         *(function->intrinsic ? &summary.attrs : &summary.as_library) = promise.attrs;
         summary.is_quiet = promise.is_quiet;
+        summary.ends_in_length = promise.ends_in_length;
     }
     return summary;
 }

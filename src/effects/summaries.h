@@ -15,7 +15,9 @@ typedef struct {
     bool is_quiet;
     /* A call of it never leads to code that we cannot see and that may call into the module. */
     bool never_calls_back;
-bool is_defined;
+    /* With `as_library`: its last argument is the number of bytes behind each pointer argument. */
+    bool ends_in_length;
+    bool is_defined;
     bool is_deduced; /* its body speaks for it, so this summary may change */
 } Summary;
 

@@ -92,3 +92,16 @@ define void @exits() {
   call void @exit(i32 0)
   unreachable
 }
+
+declare i32 @bcmp(ptr, ptr, i64)
+declare ptr @memchr(ptr, i32, i64)
+
+; EXPECT attr @compares %a dereferenceable(16)
+; EXPECT attr @compares %b nonnull
+; Refuted by one byte that holds 47: the search stops there.
+; FORBID attr @compares %c dereferenceable(16)
+define void @compares(ptr %a, ptr %b, ptr %c) {
+  %order = call i32 @bcmp(ptr %a, ptr %b, i64 16)
+  %found = call ptr @memchr(ptr %c, i32 47, i64 16)
+  ret void
+}
