@@ -339,8 +339,11 @@ static void finish_frame(Machine *machine, Frame *frame, const AttrList *site_at
     /* Which way a call went tells nothing if it leaves no trace. */
     TypeId result = function_type_at(frame->function, frame->function->signature)->element;
     if (ending != RETURNED || frame->conduct.memory & MEMORY_ALL_WRITES ||
-        !id_equal(result, TYPE(VOID)))
-        conduct_leak(machine, frame->conduct.steered, false);
+        !id_equal(result, TYPE(VOID))) {
+        conduct_leak(machine, frame->conduct.steered & frame->conduct.tags, false);
+        if (frame->depth)
+            frame[-1].conduct.steered |= frame->conduct.steered & ~frame->conduct.tags;
+    }
     settle_captures(machine, frame);
     if (ending == RETURNED) {
         if (contract_poisons(site_attrs->result, frame->result) != NO_BREACH &&

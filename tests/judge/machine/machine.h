@@ -86,7 +86,7 @@ typedef struct {
 /* What a call has done so far, its callees included, in the terms of attributes. */
 typedef struct {
     uint16_t memory, tags;
-    uint16_t steered; /* the tags of its own branch conditions */
+    uint16_t steered; /* the tags of the branch conditions that it has depended on */
     bool freed, synced, recursed;
     ParameterConduct parameters[MAX_ARGUMENTS];
 } Conduct;
