@@ -87,6 +87,14 @@ static bool cannot_miss(Bounder *bounder, const Approach *approach, Reading read
            sum.sum.constant == approach->step;
 }
 
+/* A bound of billions that is a little lower than the last tells nobody anything. */
+static bool is_worth_proving(const LoopCount *count, SignedInt max)
+{
+    if (!count->bounded || max < 0)
+        return max < NO_LIMIT;
+    return (Int)max < (max >> 24 ? count->max / 8 : count->max);
+}
+
 /* If the distance is a multiple of the stride and is not negative, the test fails after that many
  * strides, whatever wraps on the way. Counter and limit are tested, so they are not poison. */
 static bool try_reading(Bounder *bounder, const Approach *approach, Reading reading)
@@ -101,10 +109,7 @@ static bool try_reading(Bounder *bounder, const Approach *approach, Reading read
     condition_note(bounder->values, approach->test);
     SignedInt most = bounder_on_entry(bounder, &distance, AIM_SMALL);
     SignedInt max = most == NO_LIMIT ? most : floor_divide(most, approach->stride);
-    if (bounder->count->bounded && max >= (SignedInt)MIN_OF(bounder->count->max, (Int)NO_LIMIT)) {
-        bounder_abandon(bounder, mark);
-        return false;
-    }
+    if (!is_worth_proving(bounder->count, max)) { bounder_abandon(bounder, mark); return false; }
     TraceMark attempt = trace_open(bounder->trace);
     if (lands_on_limit(bounder, approach) &&
         bounder_on_entry(bounder, &behind, AIM_AT_MOST(approach->stride - 1)) < approach->stride) {

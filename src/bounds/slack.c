@@ -56,7 +56,7 @@ static void try_slack(Bounder *bounder, const Slack *slack)
 {
     Linear rank;
     bool is_done = rank_guess(bounder, &slack->sum, &rank) && rank_try(bounder, slack, &rank);
-    if (is_done ? bounder->maximiser.saw_quotient : !id_exists(bounder->count->exact))
+    if ((!is_done || bounder->maximiser.saw_quotient) && !id_exists(bounder->count->exact))
         rank_try_ahead(bounder, slack);
 }
 
