@@ -200,6 +200,30 @@ static unsigned steps_of_phi(Evolution *evolution, ValueId id, LoopId loop)
     return steps ? because_of(evolution->trace, RULE_OVERFLOW_WOULD_BE_UNDEFINED, id, steps) : 0;
 }
 
+/* What a phi says of a recurrence that is a constant away from it: one that does not wrap stays on
+ * one side of its start, which may leave room for the constant in every round. */
+static unsigned steps_beside(Scene *scene, ValueId phi, ExprId expr)
+{
+    Evolution *evolution = scene->evolution;
+    LoopId loop = expr_at(scene->exprs, expr)->loop;
+    ExprId own = evolution_of(evolution, phi), first, step;
+    Int apart;
+    if (!expr_as_affine(scene->exprs, own, loop, &first, &step) ||
+        !expr_differ_by_constant(scene->exprs, expr, own) ||
+        !expr_as_constant(scene->exprs, expr_sub(scene->exprs, expr, own), &apart))
+        return 0;
+    Range starts = scene_range(scene, first), strides = scene_range(scene, step);
+    unsigned steps = steps_settle(steps_of_phi(evolution, phi, loop), starts, strides);
+    if (apart == 0 || !steps)
+        return steps;
+    Range passed = scene_range(scene, own);
+    if ((steps & STEPS_SIGNED) && (strides.smin >= 0 || strides.smax <= 0))
+        passed = range_restrict(strides.smin >= 0 ? ICMP_SGE : ICMP_SLE, passed, starts);
+    unsigned flags = range_no_wrap(OP_ADD, passed, range_constant(apart, passed.width));
+    return steps &
+           ((flags & FLAG_NUW ? STEPS_UNSIGNED : 0) | (flags & FLAG_NSW ? STEPS_SIGNED : 0));
+}
+
 /* The fact belongs to the recurrence, so any value that follows it may prove it. */
 static unsigned flags_of_recurrence(Scene *scene, ValueId id, ExprId expr)
 {
@@ -220,8 +244,7 @@ static unsigned flags_of_recurrence(Scene *scene, ValueId id, ExprId expr)
     for (unsigned i = 0; value_at(evolution->function, twin)->op == OP_PHI && i < MOST_TWINS &&
                          flags_of_steps(steps) != BOTH_FLAGS;
          i++, twin.index++)
-        if (id_equal(evolution_of(evolution, twin), expr))
-            steps |= steps_of_phi(evolution, twin, node->loop);
+        steps |= steps_beside(scene, twin, expr);
     return flags_of_steps(steps_settle(steps, start, step));
 }
 

@@ -190,21 +190,21 @@ static bool scaled_step_fits(Translation *translation, ValueId id, LoopId loop, 
             FLAG_NSW);
 }
 
-/* `counter * constant`, `counter << constant` and `invariant - counter`. */
+/* `counter * invariant`, `counter << constant` and `invariant - counter`. */
 static unsigned steps_of_multiple(Translation *translation, const Value *value, LoopId loop,
                                   unsigned budget)
 {
     const Function *function = translation->function;
     unsigned width = type_int_width(value->type), from = value->op == OP_SUB;
     ExprId other = translate_operand(translation, value, !from);
-    Int factor = int_mask(width);
-    if (from ? !expr_is_invariant(translation->exprs, other, loop)
-             : !expr_as_constant(translation->exprs, other, &factor))
+    if (!expr_is_invariant(translation->exprs, other, loop))
         return 0;
+    Range factor = from ? range_constant(int_mask(width), width)
+                        : range_without_facts(translation->evolution, other, NO_VALUE);
     if (value->op == OP_SHL) {
-        if (factor + 1 >= width)
+        if (!range_is_constant(factor) || factor.umin >= width - 1)
             return 0;
-        factor = (Int)1 << factor;
+        factor = range_constant((Int)1 << factor.umin, width);
     }
     ValueId counter = operand(function, value, from);
     unsigned inner = steps_of_value(translation, counter, loop, budget), steps = 0;
@@ -212,7 +212,7 @@ static unsigned steps_of_multiple(Translation *translation, const Value *value, 
         steps = (inner & STEPS_UP ? (from ? STEPS_DOWN : STEPS_UP) : 0) |
                 (inner & STEPS_DOWN ? (from ? STEPS_UP : STEPS_DOWN) : 0);
     if ((value->flags & FLAG_NSW) && (inner & STEPS_SIGNED) &&
-        scaled_step_fits(translation, counter, loop, range_constant(factor, width)))
+        scaled_step_fits(translation, counter, loop, factor))
         steps |= STEPS_SIGNED;
     return steps;
 }

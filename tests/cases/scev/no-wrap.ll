@@ -155,3 +155,23 @@ latch:
 done:
   ret void
 }
+
+; The counter stays below 2^31, so one more fits an unsigned number. It need not fit a signed one:
+; refuted by a @stop that exits on call 2^31.
+; EXPECT scev-flag @one_ahead %ahead nuw
+; FORBID scev-flag @one_ahead %ahead nsw
+; EXPECT scev-flag @one_ahead %scaled nsw
+declare i1 @stop(i32 noundef, i32 noundef)
+define void @one_ahead(i32 %stride) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %head ]
+  %ahead = add i32 %i, 1
+  %scaled = mul nsw i32 %i, %stride
+  %end = call i1 @stop(i32 %i, i32 %scaled)
+  %next = add nsw i32 %i, 1
+  br i1 %end, label %done, label %head
+done:
+  ret void
+}
