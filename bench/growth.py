@@ -26,7 +26,7 @@ def seconds(irfacts: str, command: str, file: Path) -> float:
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode not in (0, 1, -signal.SIGKILL, -signal.SIGXCPU):
         sys.exit(f"{command} on {file.name}: status {child.returncode}")
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def main() -> int:

@@ -214,7 +214,8 @@ def test_marked_lines_and_no_others(irfacts, compile_ir, name, output):
     lines = textwrap.dedent(SOURCES[name]).lstrip("\n").splitlines()
     marked = [(number, line.partition("// ")[2]) for number, line in enumerate(lines, 1)]
     printed = irfacts("lint", compile_ir(SOURCES[name], output=output), status=1).stdout
-    found = re.findall(r"^a\.c:(\d+):\d+: warning: .* \[(.*)\]\na\.c:\d+:\d+: note: ", printed, re.M)
+    pair = r"^a\.c:(\d+):\d+: warning: .* \[(.*)\]\na\.c:\d+:\d+: note: "
+    found = re.findall(pair, printed, re.M)
     assert sorted((int(n), kind) for n, kind in found) == [mark for mark in marked if mark[1]]
 
 

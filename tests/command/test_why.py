@@ -15,8 +15,8 @@ LOOPS = """
     void at_least_once(void) { int i = 0; do work(); while (++i < 8); }
     int breaks(const int *a, int n) { for (int i = 0; i < n; i++) if (a[i]) return i; return -1; }
     int half(int h) { int s = 0; for (int i = 0; i < h >> 1; i++) s++; return s; }
-    int member(const Message *m) { int s = 0; for (int i = 0; i < m->header.size; i++) s++; return s; }
-    int chain(const Message *m) { int s = 0; for (int i = 0; i < m->next->size; i++) s++; return s; }
+    int member(Message *m) { int s = 0; for (int i = 0; i < m->header.size; i++) s++; return s; }
+    int chain(Message *m) { int s = 0; for (int i = 0; i < m->next->size; i++) s++; return s; }
     int unclear(union either *e) { int s = 0; for (int i = 0; i < e->whole; i++) s++; return s; }
     int search(const int *a) { int i = 0; for (; i < 10; i++) if (a[i]) break; return i; }
 """
