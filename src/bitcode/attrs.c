@@ -25,6 +25,7 @@ const uint8_t attr_keys[ATTR_COUNT] = {
     [ATTR_NORECURSE] = 48,
     [ATTR_WRITEONLY] = 52,
     [ATTR_SPECULATABLE] = 53,
+    [ATTR_STRICTFP] = 54,
     [ATTR_IMMARG] = 60,
     [ATTR_WILLRETURN] = 61,
     [ATTR_NOFREE] = 62,
@@ -228,6 +229,8 @@ static void decode_keyed(GroupReader *group, const uint64_t *fields)
         group->set.pointee = file_type(group->file, fields[2], group->bits);
     else if (form == FORM_RANGE && attr == ATTR_RANGE)
         group->set.range = decode_range(fields + 2, group->keep);
+    if (attr == ATTR_RANGE && !group->set.range)
+        group->set.flags |= ATTR_BIT(UNREAD_RANGE);
 }
 
 static void decode_group(GroupReader *group, Arena scratch)

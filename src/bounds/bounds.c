@@ -252,7 +252,8 @@ void bounds_tighten(Evolution *evolution, LoopId loop, LoopCount *count)
     enum { TIGHT_ENOUGH = 4 };
     Int constant;
     if (expr_as_constant(&evolution->exprs, count->exact, &constant) ||
-        (count->bounded && count->max <= TIGHT_ENOUGH))
+        (count->bounded && count->max <= TIGHT_ENOUGH) ||
+        loop_may_be_reentered(evolution->values->context, loop))
         return;
     Bounder bounder;
     bounder.evolution = evolution;

@@ -70,6 +70,13 @@ ValueId context_next(Context *context, ValueId a);
 /* The Effect bits of all the instructions of a loop together. */
 unsigned context_loop_effects(Context *context, LoopId loop);
 
+/* May a `longjmp` lead back into an earlier round of the loop? */
+static inline bool loop_may_be_reentered(Context *context, LoopId loop)
+{
+    return context->effects->of_function & MAY_RETURN_TWICE &&
+           context_loop_effects(context, loop) & MAY_RETURN_TWICE;
+}
+
 /* Why the loop cannot take its backedges for ever once it is entered: RULE_ENDS_BY_COUNT,
  * RULE_ENDS_BY_WILLRETURN (which rests on UB) or RULE_ENDS_BY_PROGRESS; NO_RULE if it may. An inner
  * loop or a call may still keep it from reaching an exit. */

@@ -102,10 +102,7 @@ static void scan_comparison(ConductScan *scan, const Value *comparison)
 /* Unless its handler catches everything, an exception may pass an `invoke` by. */
 static bool may_unwind_past(const Function *function, const Value *invoke)
 {
-    const Value *pad =
-        &function->values[block_at(function, block_successor(function, invoke->block, 1))->first];
-    while (pad->op == OP_PHI)
-        pad++;
+    const Value *pad = invoke_pad(function, invoke);
     if (pad->op != OP_LANDINGPAD)
         return pad->op == OP_CLEANUPPAD;
     for (uint32_t i = 0; i < pad->operand_count; i++) {
@@ -115,6 +112,27 @@ static bool may_unwind_past(const Function *function, const Value *invoke)
             return false;
     }
     return true;
+}
+
+/* A callee may make an ordered load through a `readonly` parameter. Only the write in its `memory`
+ * then shows that it synchronises, so the caller must keep that write, if it inherits no other. */
+static unsigned ordering_through_arguments(const Effects *effects, const Value *call)
+{
+    const CallEffects *callee = effects_of_call(effects, call);
+    bool is_plain = callee->is_quiet && callee->flags & ATTR_BIT(NOSYNC);
+    return is_plain || callee->memory & MEMORY_ALL_WRITES & ~ARGUMENT_MEMORY
+               ? 0
+               : callee->memory >> 2 * MEMORY_ARGUMENT & MEMORY_WRITE;
+}
+
+/* May the result hold a pointer in the form of a number, which we do not follow? A callee that we
+ * have analysed counts the making of such a number as an escape. */
+static bool result_may_hide_pointer(const Effects *effects, const Value *call)
+{
+    if (!may_hold_pointer(call->type))
+        return !id_equal(call->type, TYPE(VOID));
+    return !effects_of_call(effects, call)->is_deduced &&
+           !type_is_pointer(effects->function->module->types, call->type);
 }
 
 /* Gives the origins that the result may take from this argument. To free is to write. */
@@ -127,11 +145,13 @@ static Origins scan_argument(ConductScan *scan, const Value *call, uint32_t inde
     unsigned access = 0;
     if (id_equal(type, TYPE(PTR)) || type_is_pointer(types, type_scalar(types, type))) {
         access = effects_argument_access(effects, call, index);
-        touch(scan, origins, access);
+        touch(scan, origins, access ? access | ordering_through_arguments(effects, call) : 0);
     }
     if (!(origins & (FROM_TRACKED | FROM_UNKNOWN)))
         return origins;
     unsigned captures = effects_argument_captures(effects, call, index);
+    if (result_may_hide_pointer(effects, call))
+        captures |= captures >> CAPTURE_RESULT_SHIFT;
     bool frees = access & MEMORY_WRITE && effects_may(effects, scan->at, MAY_FREE) &&
                  !(effects_call_flags(effects, call, (Position)index) & ATTR_BIT(NOFREE));
     use(scan, origins,
@@ -175,6 +195,10 @@ static Origins scan_call(ConductScan *scan, const Value *call)
     for (uint32_t i = 0; i < site->argument_count; i++)
         if (origins_of(scan, call, i) & ~FROM_PRIVATE)
             passed |= scan_argument(scan, call, i);
+    /* A `musttail` call hands on the variable arguments, pointers among them. */
+    if (call->flags & FLAG_MUSTTAIL &&
+        function_type_at(scan->function, scan->function->signature)->vararg)
+        does(scan, callee->memory & ARGUMENT_MEMORY);
     if (site->intrinsic != INTRINSIC_ASSUME)
         escape_operands(scan, call, site->argument_count, call->operand_count - 1);
     if (intrinsic_moves_memory(site->intrinsic) && instruction_is_volatile(scan->function, call))

@@ -157,6 +157,8 @@ static void add_call(Demands *demands, const Value *call)
         bool allows_null =
             callee_allows_null || null_is_valid(function, value_at(function, pointer)->type);
         PointerFacts facts = pointer_of_attrs(&set, allows_null);
+        if (callee_allows_null && !facts.nonnull && effects_differ_on_null(effects, call))
+            facts.bytes = 0;
         if (facts.defined && !(set.flags & ATTRS_OF_COPIES))
             add(demands, pointer, facts, length ? RULE_COPIED : RULE_PASSED_AS, i);
     }

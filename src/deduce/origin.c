@@ -11,7 +11,8 @@ static PointerFacts facts_of_global(const Function *function, const Value *value
 {
     const Global *global = global_at(function->module, value->global);
     PointerFacts facts = {.defined = true};
-    if (global->linkage == LINKAGE_EXTERN_WEAK || global->is_absolute || global->kind > GLOBAL_FUNCTION)
+    if (global->linkage == LINKAGE_EXTERN_WEAK || global->is_absolute ||
+        global->kind > GLOBAL_FUNCTION)
         return facts;
     facts.nonnull = !null_is_valid(function, value->type);
     if (global->kind == GLOBAL_VARIABLE) {
@@ -26,9 +27,11 @@ static PointerFacts facts_of_global(const Function *function, const Value *value
  * release a slot that is not part of the frame. */
 static PointerFacts facts_of_slot(const Function *function, const Value *slot)
 {
-    bool is_in_frame = id_equal(slot->block, ENTRY_BLOCK) && slot->operand_count == 0;
+    bool is_in_frame = id_equal(slot->block, ENTRY_BLOCK) && slot->operand_count == 0 && !(slot->flags & FLAG_INALLOCA);
     uint32_t bytes = is_in_frame ? size_of(function, slot->slot.type) : 0;
-    return (PointerFacts){bytes, bytes, slot->slot.align_log2, !null_is_valid(function, slot->type), true, is_in_frame};
+    return (PointerFacts){
+        bytes, bytes,      slot->slot.align_log2, !null_is_valid(function, slot->type),
+        true,  is_in_frame};
 }
 
 uint64_t allocation_size(const Function *function, const Value *call, const RareAttrs *allocator)
@@ -52,10 +55,15 @@ static PointerFacts facts_of_result(const Effects *effects, const Value *call)
     const CallEffects *callee = effects_of_call(effects, call);
     AttrSet set = effects_call_attrs(effects, call, AT_RESULT);
     const RareAttrs *rare = call_site(function, call)->attrs->function->rare;
-    uint64_t size = allocation_size(function, call, rare && rare->alloc_size[0] ? rare : callee->callee->function->rare);
+    uint64_t size = allocation_size(
+        function, call, rare && rare->alloc_size[0] ? rare : callee->callee->function->rare);
     set.dereferenceable_or_null = MAX_OF(set.dereferenceable_or_null, size);
-    return pointer_of_attrs(&set, null_is_valid(function, call->type) ||
-                                      callee->flags & ATTR_BIT(NULL_POINTER_IS_VALID));
+    PointerFacts facts =
+        pointer_of_attrs(&set, null_is_valid(function, call->type) ||
+                                   callee->flags & ATTR_BIT(NULL_POINTER_IS_VALID));
+    if (!facts.nonnull && effects_differ_on_null(effects, call))
+        facts.bytes = 0;
+    return facts;
 }
 
 static PointerFacts facts_of_number(const Function *function, const Value *cast)
@@ -65,14 +73,18 @@ static PointerFacts facts_of_number(const Function *function, const Value *cast)
         id_equal(operand_value(function, number, 0)->type, cast->type) &&
         type_int_width(number->type) >= function_type_at(function, cast->type)->width) {
         PointerFacts same = facts_of_global(function, operand_value(function, number, 0));
-        return (PointerFacts){.align_log2 = same.align_log2, .nonnull = same.nonnull, .defined = true};
+        return (PointerFacts){
+            .align_log2 = same.align_log2, .nonnull = same.nonnull, .defined = true};
     }
     Int address = 0;
-    if (!value_as_int(function, operand(function, cast, 0), &address) || !id_equal(cast->type, TYPE(PTR)))
+    if (!value_as_int(function, operand(function, cast, 0), &address) ||
+        !id_equal(cast->type, TYPE(PTR)))
         return (PointerFacts){0};
     address = int_truncate(address, MIN_OF(function_type_at(function, cast->type)->width, 64U));
-    return (PointerFacts){.align_log2 = (uint8_t)MIN_OF(int_trailing_zeros(address, 0), (unsigned)MOST_ALIGN_LOG2),
-                          .nonnull = address != 0, .defined = true};
+    return (PointerFacts){
+        .align_log2 = (uint8_t)MIN_OF(int_trailing_zeros(address, 0), (unsigned)MOST_ALIGN_LOG2),
+        .nonnull = address != 0,
+        .defined = true};
 }
 
 Demand origin_facts(const Effects *effects, ValueId pointer)
@@ -83,8 +95,10 @@ Demand origin_facts(const Effects *effects, ValueId pointer)
     case OP_LOAD:
         if (!value->access.promises)
             return (Demand){pointer};
-        return (Demand){pointer, pointer_of_attrs(load_promises(function, value), null_is_valid(function, value->type)),
-                        RULE_LOAD_PROMISES};
+        return (Demand){
+            pointer,
+            pointer_of_attrs(load_promises(function, value), null_is_valid(function, value->type)),
+            RULE_LOAD_PROMISES};
     case OP_CALL:
     case OP_INVOKE:
         return (Demand){pointer, facts_of_result(effects, value), RULE_RESULT_OF_CALL};
@@ -98,7 +112,9 @@ Demand origin_facts(const Effects *effects, ValueId pointer)
         return (Demand){pointer, facts, RULE_CONSTANT_POINTER};
     }
     case OP_POISON:
-        return (Demand){pointer, {ANY_BYTES, ANY_BYTES, ANY_ALIGN_LOG2, true, false, true}, RULE_CONSTANT_POINTER};
+        return (Demand){pointer,
+                        {ANY_BYTES, ANY_BYTES, ANY_ALIGN_LOG2, true, false, true},
+                        RULE_CONSTANT_POINTER};
     case OP_INTTOPTR:
         return (Demand){pointer, facts_of_number(function, value), RULE_CONSTANT_POINTER};
     default:

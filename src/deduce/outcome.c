@@ -189,7 +189,7 @@ bool attrs_narrow_range(AttrSet *set, Range range, Arena *keep)
 
 bool attrs_may_poison(const AttrSet *set, const Range *range)
 {
-    if (set->flags & (ATTR_BIT(NONNULL) | ATTR_BIT(NOFPCLASS)) || set->align_log2)
+    if (set->flags & POISONING_ATTRS || set->align_log2)
         return true;
     if (!set->range || !range || range_is_empty(*range))
         return set->range != NULL;

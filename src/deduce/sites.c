@@ -226,7 +226,7 @@ static void define_result(Walk *walk, ValueId id, const Value *call)
     const CallSite *site = call_site(function, call);
     const AttrSet *own = site->attrs->result;
     bool may_poison = (attrs_have(own, NONNULL) || own->align_log2) && !attrs_have(own, NOUNDEF);
-    bool is_linked = effects_of_call(walk->effects, call)->is_deduced && !may_poison;
+    bool is_linked = effects_of_call(walk->effects, call)->is_deduced && !may_poison && !effects_differ_on_null(walk->effects, call);
     define(walk, origin_facts(walk->effects, id),
            is_linked ? node_at(walk->inputs->first_node, site->callee, AT_RESULT) : NO_INDEX);
     ValueId returned = effects_returned_argument(walk->effects, call);
@@ -248,8 +248,8 @@ static void add_argument(Walk *walk, ValueId id, const Value *call, Position pos
                   *known = attrs_at(callee->callee, position);
     uint32_t target =
         is_linked ? node_at(walk->inputs->first_node, site->callee, position) : NO_INDEX;
-    if ((at_call->flags | known->flags) & ATTRS_OF_FIXED_POINTERS) {
-        if (is_linked) /* the callee may get another pointer, of which we know nothing */
+    if ((at_call->flags | known->flags) & ATTRS_OF_FIXED_POINTERS || (is_linked && effects_differ_on_null(walk->effects, call))) {
+        if (is_linked) /* the callee may get another pointer, or read its attributes otherwise */
             vec_push(walk->arena, &walk->sites,
                      (Site){id, (uint32_t)position, .witness = NO_VALUE, .source = NO_INDEX, target,
                             .is_evident = true});

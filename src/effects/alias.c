@@ -221,10 +221,12 @@ static bool call_misses(Aliases *aliases, Read *read, const Value *call)
     return kept_away(read, BY_CALL_MEMORY);
 }
 
-/* After a synchronisation, the writes of other threads show. */
+/* After a synchronisation, the writes of other threads show; after `setjmp`, later ones do. */
 static bool misses(Aliases *aliases, Read *read, ValueId write, LoopId loop)
 {
     const Value *value = value_at(aliases->function, write);
+    if (effects_may(aliases->effects, write, MAY_RETURN_TWICE))
+        return false;
     if (effects_may(aliases->effects, write, MAY_SYNC) &&
         !(is_private(aliases, read->object) && kept_away(read, BY_PRIVACY)))
         return false;

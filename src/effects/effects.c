@@ -48,6 +48,12 @@ static inline CallEffects callee_of(const Effects *effects, const Summaries *sum
     return call;
 }
 
+/* Funclets also catch faults of the hardware, which `nounwind` does not rule out. */
+static bool may_catch_faults(const Function *function, const Value *call)
+{
+    return call->op == OP_INVOKE && invoke_pad(function, call)->op != OP_LANDINGPAD;
+}
+
 /* Freeing counts as a write, and so does each access that can synchronise. So a call that only
  * reads does neither, unless it is `convergent`; nor does it make progress. */
 static inline CallEffects call_effects(const Effects *effects, const Summaries *summaries,
@@ -76,6 +82,8 @@ static inline CallEffects call_effects(const Effects *effects, const Summaries *
         call.memory |= MEMORY_AT(MEMORY_INACCESSIBLE, READ_WRITE);
         call.is_quiet = false;
     }
+    if (call.flags & ATTR_BIT(NOUNWIND) && may_catch_faults(effects->function, value))
+        call.flags &= ~ATTR_BIT(NOUNWIND);
     return call;
 }
 

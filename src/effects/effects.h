@@ -66,6 +66,14 @@ static inline const CallEffects *effects_of_call(const Effects *effects, const V
     return &effects->calls[call->call];
 }
 
+/* Has just one of caller and callee `null_pointer_is_valid`? Then `dereferenceable` rules out null
+ * on one side only, and does not carry over. */
+static inline bool effects_differ_on_null(const Effects *effects, const Value *call)
+{
+    return (effects->function->attrs->function->flags ^ effects_of_call(effects, call)->flags) &
+           ATTR_BIT(NULL_POINTER_IS_VALID);
+}
+
 /* The ATTR_BITs that the call site or the callee has at `position`. Cheaper than the whole set. */
 static inline uint64_t effects_call_flags(const Effects *effects, const Value *call,
                                           Position position)
@@ -93,6 +101,16 @@ static inline unsigned captures_possible(const AttrSet *function, bool is_void)
 
 /* The CAPTURE bits that the call may capture of that pointer argument. */
 unsigned effects_argument_captures(const Effects *effects, const Value *call, uint32_t argument);
+
+/* The first instruction after the phis of the block to which an `invoke` unwinds. */
+static inline const Value *invoke_pad(const Function *function, const Value *invoke)
+{
+    const Value *pad =
+        &function->values[block_at(function, block_successor(function, invoke->block, 1))->first];
+    while (pad->op == OP_PHI)
+        pad++;
+    return pad;
+}
 
 /* Is it a volatile access, or such an intrinsic with its flag set? */
 bool instruction_is_volatile(const Function *function, const Value *instruction);

@@ -122,6 +122,8 @@ static const Letter letters['z' + 1] = {
     ['w'] = {POINTER, {ATTR_BIT(WRITEONLY), UNCAPTURED}},
     ['s'] = {POINTER, {ATTR_BIT(READONLY), .dereferenceable = 1, UNCAPTURED}},
     ['k'] = {POINTER, {ATTR_BIT(READONLY), .dereferenceable = 1}},
+    ['u'] = {POINTER, {ATTR_BIT(READNONE), UNCAPTURED}},
+    ['M'] = {POINTER, {IN_RESULT}},
     ['I'] = {POINTER, {ATTR_BIT(READNONE), IN_RESULT}},
     ['R'] = {POINTER, {ATTR_BIT(READONLY), IN_RESULT}},
     ['S'] = {POINTER, {ATTR_BIT(READONLY), .dereferenceable = 1, IN_RESULT}},
@@ -259,10 +261,12 @@ bool library_promise(const Function *function, Promise *promise, Arena *keep)
     return true;
 }
 
+/* Under `strictfp` even `rint` reads the rounding mode and raises flags. */
 bool library_applies(const Function *caller, const AttrSet *at_call, const Function *callee)
 {
     uint64_t flags = at_call->flags | callee->attrs->function->flags;
-    if (flags & ATTR_BIT(NOBUILTIN) && !attrs_have(at_call, BUILTIN))
+    if ((flags & ATTR_BIT(NOBUILTIN) && !attrs_have(at_call, BUILTIN)) ||
+        flags & ATTR_BIT(STRICTFP))
         return false;
     const AttrSet *const sets[] = {caller->attrs->function, at_call};
     for (size_t i = 0; i < COUNT_OF(sets); i++) {

@@ -41,11 +41,12 @@ static inline const Summary *summary_of(const Summaries *summaries, FunctionId i
     return is_ready ? &summaries->of[id.index] : &summaries->before[id.index];
 }
 
-/* Is the body assembly, or a coroutine that has yet to be split? Then more happens than it shows.
- */
+/* Does more happen than the body shows? So it is with assembly, with a coroutine that has yet to be
+ * split, and with a guard, which on failure returns whatever the runtime computes. */
 static inline bool body_is_opaque(const Function *function)
 {
-    return function->attrs->function->flags & (ATTR_BIT(NAKED) | ATTR_BIT(PRESPLITCOROUTINE));
+    return function->has_guard ||
+           function->attrs->function->flags & (ATTR_BIT(NAKED) | ATTR_BIT(PRESPLITCOROUTINE));
 }
 
 /* May callers rely on what is deduced from the body in view? Not if another body may run. */

@@ -143,14 +143,16 @@ static const AttrSet *joined(const AttrSet *a, const AttrSet *b, Arena *keep)
     return NEW_COPY(keep, AttrSet, &both, 1);
 }
 
-static void add_promise(Builder *builder, Value *value, const AttrSet *promise)
+/* A range that we cannot use still makes poison. */
+static void add_promise(Builder *builder, Value *value, Attachment kind, const AttrSet *promise)
 {
-    const Types *types = builder->module->types;
-    bool fits = promise->range
-                    ? promise->range->width == type_int_width(value->type)
-                    : attrs_have(promise, NOUNDEF) || type_is_pointer(types, value->type);
-    if (!fits)
+    static const AttrSet unread_range = {.flags = ATTR_BIT(UNREAD_RANGE)};
+    if (kind == ATTACHED_RANGE) {
+        if (!promise->range || promise->range->width != type_int_width(value->type))
+            promise = &unread_range;
+    } else if (kind != ATTACHED_NOUNDEF && !type_is_pointer(builder->module->types, value->type)) {
         return;
+    }
     if (op_is_call(value->op)) {
         CallSite *site = &builder->calls.items[value->call];
         AttrList *attrs = NEW_COPY(builder->keep, AttrList, site->attrs, 1);
@@ -184,6 +186,6 @@ void builder_attach(Builder *builder, ValueId instruction, Attachment kind, Meta
         value->flags |= value->op == OP_LOAD ? FLAG_INVARIANT : 0;
     } else if (kind != ATTACHED_OTHER) {
         if (value->op == OP_LOAD || (kind == ATTACHED_RANGE && op_is_call(value->op)))
-            add_promise(builder, value, promise_of(builder, kind, node, scratch));
+            add_promise(builder, value, kind, promise_of(builder, kind, node, scratch));
     }
 }

@@ -48,7 +48,9 @@
     X(SANITIZE_MEMORY,       "sanitize_memory")           \
     X(SPECULATABLE,          "speculatable")              \
     X(SRET,                  "sret")                      \
+    X(STRICTFP,              "strictfp")                  \
     X(SWIFTERROR,            "swifterror")                \
+    X(UNREAD_RANGE,          "range(...)") /* one that no AttrRange can hold */ \
     X(WRITABLE,              "writable")
 
 #define IRF_VALUED_ATTRS(X)                               \
@@ -67,6 +69,9 @@ typedef enum { IRF_FLAG_ATTRS(AS_ENUM) IRF_VALUED_ATTRS(AS_ENUM) ATTR_COUNT } At
 extern const char *const attr_spelling[ATTR_COUNT];
 
 #define ATTR_BIT(name) ((uint64_t)1 << ATTR_##name)
+
+/* The flags that turn a value that breaks them into poison. */
+#define POISONING_ATTRS (ATTR_BIT(NONNULL) | ATTR_BIT(NOFPCLASS) | ATTR_BIT(UNREAD_RANGE))
 
 /* A parameter has at most one of these. */
 #define ACCESS_ATTRS (ATTR_BIT(READNONE) | ATTR_BIT(READONLY) | ATTR_BIT(WRITEONLY))

@@ -234,8 +234,10 @@ static void finish_values(const Builder *builder, Value *values, CallSite *calls
     const Function *function = builder->function;
     for (uint32_t i = 0; i < builder->geps.count; i++)
         find_constant_offset(function, &values[resolved(builder, builder->geps.items[i])]);
-    for (uint32_t i = 0; i < builder->calls.count; i++)
+    for (uint32_t i = 0; i < builder->calls.count; i++) {
         find_callee(function, &values[builder->call_values.items[i]], &calls[i]);
+        builder->function->has_guard |= calls[i].intrinsic == INTRINSIC_GUARD;
+    }
 }
 
 #define STORED(builder, T, array) \

@@ -111,6 +111,7 @@ typedef struct Function {
     uint8_t intrinsic;
     bool is_defined;
     bool has_personality;
+    bool has_guard;          /* it calls `llvm.experimental.guard` */
     MetaId subprogram;       /* `!dbg` */
     size_t offset;           /* the byte of the input where it starts; in bitcode, its body */
     const void *reader_data; /* whatever else its reader and writer need */

@@ -21,6 +21,7 @@ typedef struct {
     ValueId call;
     const RareAttrs *allocator;
     uint8_t align_log2;
+    ValueId shows_address; /* a call that may keep its address, or NO_VALUE */
     VEC(ValueId) waiting, frees, tail_calls;
 } Mover;
 
@@ -96,6 +97,10 @@ static bool follow_call(Mover *mover, ValueId pointer, Use use)
     effects_cite_attr(effects, call, (Position)use.operand, ATTR_CAPTURES, mover->analysis->trace);
     effects_cite_attr(effects, call, flags & ATTR_BIT(NOFREE) ? (Position)use.operand : AT_FUNCTION,
                       ATTR_NOFREE, mover->analysis->trace);
+    bool is_returned = id_equal(effects_returned_argument(effects, call), pointer);
+    if ((captures | (is_returned ? 0 : captures >> CAPTURE_RESULT_SHIFT)) & CAPTURE_ADDRESS &
+        ~CAPTURE_IS_NULL)
+        mover->shows_address = use.user;
     if (call->flags & FLAG_TAIL)
         vec_push(mover->analysis->arena, &mover->tail_calls, use.user);
     return !(captures >> CAPTURE_RESULT_SHIFT & CAPTURE_PROVENANCE) || derive(mover, use.user);
@@ -111,6 +116,17 @@ static bool follow_use(Mover *mover, ValueId pointer, Use use)
     bool is_address =
         id_exists(access_address(mover->function, user)) && use.operand == (user->op == OP_STORE);
     return is_address || user->op == OP_ICMP || blocked(mover, BLOCKED_BLOCK_ESCAPES, use.user);
+}
+
+/* A block that is never freed keeps its address from all later objects, and a slot does not. */
+static bool address_may_be_reused(const Mover *mover)
+{
+    if (!id_exists(mover->shows_address))
+        return true;
+    for (uint32_t i = 0; i < mover->frees.count; i++)
+        if (context_will_run_on(mover->analysis->context, mover->call, mover->frees.items[i]))
+            return true;
+    return blocked(mover, BLOCKED_BLOCK_ESCAPES, mover->shows_address);
 }
 
 /* In a coroutine or beside `setjmp`, the frame does not follow the control flow that we see. */
@@ -130,6 +146,7 @@ static bool may_move(Mover *mover, const Value *call, uint64_t size)
         mover->owner = NEW_NONE(mover->analysis->arena, uint32_t, function->value_count);
     }
     mover->waiting.count = mover->frees.count = mover->tail_calls.count = 0;
+    mover->shows_address = NO_VALUE;
     derive(mover, mover->call);
     while (mover->waiting.count) {
         ValueId pointer = vec_pop(&mover->waiting);
@@ -138,7 +155,7 @@ static bool may_move(Mover *mover, const Value *call, uint64_t size)
             if (!follow_use(mover, pointer, uses.items[i]))
                 return false;
     }
-    return true;
+    return address_may_be_reused(mover);
 }
 
 static void insert(FunctionEdits *edits, ValueId before, NewInstruction instruction, Arena *keep)

@@ -63,9 +63,7 @@ static LoopCount summarise(const Counting *counting, ExitCount *exits, uint32_t 
 static ExitCount count_exit(const Counting *counting, BlockId block)
 {
     Evolution *evolution = counting->evolution;
-    const Effects *effects = evolution->values->effects;
-    if (!(effects->of_function & MAY_RETURN_TWICE) ||
-        !(context_loop_effects(evolution->values->context, counting->loop) & MAY_RETURN_TWICE))
+    if (!loop_may_be_reentered(evolution->values->context, counting->loop))
         return exit_count(counting, block);
     ExitCount count = exit_blocked(BLOCKED_LOOP_MAY_BE_REENTERED, NO_VALUE);
     count.block = block;

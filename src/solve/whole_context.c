@@ -50,8 +50,7 @@ static void add(Lister *lister, const Function *function, ValueId at, Call withi
         return;
     const Function *callee = function_at(function->module, call_site(function, value)->callee);
     returns &= value->op == OP_CALL;
-    if (global_is_exact(function->module, function_global(callee)) &&
-        !attrs_have(callee->attrs->function, NAKED) &&
+    if (body_speaks_for_function(callee) &&
         is_new(&lister->queued, callee->id.index, returns, lister->arena))
         vec_push(lister->arena, &lister->calls,
                  (Call){callee->id, id_exists(within.through) ? within.through : at, within.has_run,

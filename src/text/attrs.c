@@ -166,6 +166,7 @@ static void parse_known_attribute(Parser *p, Attr attr, AttrPlace place, AttrSet
         break;
     case ATTR_RANGE:
         set->range = parse_range(p);
+        set->flags |= set->range ? 0 : ATTR_BIT(UNREAD_RANGE);
         break;
     case ATTR_CAPTURES:
         set->captures_denied = parse_captures(p);

@@ -44,7 +44,7 @@ static const KeywordRow rows[] = {
      "nosanitize_coverage optforfuzzing optdebug safestack sanitize_address sanitize_alloc_token "
      "sanitize_hwaddress sanitize_memtag sanitize_memory sanitize_numerical_stability "
      "sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type shadowcallstack "
-     "skipprofile speculative_load_hardening strictfp swiftasync swiftself coro_elide_safe "
+     "skipprofile speculative_load_hardening swiftasync swiftself coro_elide_safe "
      "coro_only_destroy_when_complete disable_sanitizer_instrumentation fn_ret_thunk_extern "
      "hybrid_patchable", {WORD_OTHER_ATTR, 0, OTHER_ATTR_IGNORED}},
     {"nocreateundeforpoison", {WORD_OTHER_ATTR, 22, OTHER_ATTR_IGNORED}},

@@ -69,8 +69,7 @@ static bool is_plainly_below(const Function *function, ValueId id, Int limit)
 
 static bool may_make_poison(const AttrSet *set)
 {
-    return set->range || set->align_log2 ||
-           (set->flags & (ATTR_BIT(NONNULL) | ATTR_BIT(NOFPCLASS)));
+    return set->range || set->align_log2 || (set->flags & POISONING_ATTRS);
 }
 
 static bool can_arise_in_intrinsic(const Values *values, const Value *call)

@@ -105,6 +105,8 @@ static Known of_call(const Values *values, const Value *call, unsigned width, Tr
     for (size_t i = 0; trace && i < COUNT_OF(bounding_attrs); i++)
         if (attrs_stated(&set) >> bounding_attrs[i] & 1)
             effects_cite_attr(values->effects, call, AT_RESULT, bounding_attrs[i], trace);
+    if (effects_differ_on_null(values->effects, call))
+        set.dereferenceable = 0;
     return of_attrs(values->function, call, &set, width);
 }
 

@@ -1,0 +1,279 @@
+; Parts of the IR that the interpreter does not model. Each comment gives the run that refutes.
+target triple = "x86_64-unknown-linux-gnu"
+
+; @address_of may return the address as a number.
+; FORBID attr @number %p captures(none)
+; EXPECT attr @number %p readnone
+declare i64 @address_of(ptr captures(ret: address)) memory(none) nounwind willreturn
+define i64 @number(ptr %p) {
+  %r = call i64 @address_of(ptr %p)
+  ret i64 %r
+}
+
+; thunk(0, p) writes through p.
+; FORBID attr @thunk function memory(none)
+; EXPECT attr @thunk function memory(argmem: readwrite)
+declare void @fills(i32, ...) memory(argmem: readwrite)
+define void @thunk(i32 %x, ...) {
+  musttail call void (i32, ...) @fills(i32 %x, ...)
+  ret void
+}
+
+; Another thread may set the flag late, or never.
+; FORBID attr @polls function memory(argmem: read)
+; FORBID attr @waits function willreturn
+; FORBID attr @waits function nosync
+define i1 @acquires(ptr %flag) {
+  %v = load atomic i8, ptr %flag acquire, align 1
+  %set = icmp ne i8 %v, 0
+  ret i1 %set
+}
+define i1 @polls(ptr %flag) {
+  %set = call i1 @acquires(ptr %flag)
+  ret i1 %set
+}
+define void @waits(ptr %flag) mustprogress {
+entry:
+  br label %loop
+loop:
+  %set = call i1 @polls(ptr %flag)
+  br i1 %set, label %done, label %loop
+done:
+  ret void
+}
+
+; The first call releases the slot.
+; FORBID attr @after_release %p dereferenceable(4)
+declare void @takes(ptr inalloca(i32))
+define internal void @after_release(ptr %p) {
+  ret void
+}
+define void @in_place() {
+  %slot = alloca inalloca i32
+  call void @takes(ptr inalloca(i32) %slot)
+  call void @after_release(ptr %slot)
+  ret void
+}
+
+; The entry lies in the buffer of the stream.
+; FORBID attr @next_entry %d captures(none)
+declare ptr @readdir(ptr)
+define ptr @next_entry(ptr %d) {
+  %r = call ptr @readdir(ptr %d)
+  ret ptr %r
+}
+
+; POSIX has `realpath(NULL, ...)` fail with EINVAL.
+; FORBID attr @resolve %path nonnull
+declare ptr @realpath(ptr, ptr)
+define ptr @resolve(ptr %path) {
+  %r = call ptr @realpath(ptr %path, ptr null)
+  ret ptr %r
+}
+
+; The result for 0.5 depends on the rounding mode.
+; FORBID attr @rounded function memory(none)
+declare double @rint(double)
+define double @rounded(double %x) strictfp {
+  %r = call double @rint(double %x) strictfp
+  ret double %r
+}
+
+; @faults divides by zero in assembly, and `__except` catches that.
+; FORBID attr @try return range(i32 0, 1)
+declare i32 @__C_specific_handler(...)
+declare void @faults() nounwind
+define i32 @try() personality ptr @__C_specific_handler {
+  invoke void @faults() to label %done unwind label %dispatch
+dispatch:
+  %switch = catchswitch within none [label %except] unwind to caller
+except:
+  %pad = catchpad within %switch [ptr null]
+  catchret from %pad to label %failed
+failed:
+  ret i32 1
+done:
+  ret i32 0
+}
+
+; With %c false, the runtime computes the result.
+; FORBID attr @guarded return range(i32 0, 1)
+declare void @llvm.experimental.guard(i1, ...)
+define i32 @guarded(i1 %c) {
+  call void (i1, ...) @llvm.experimental.guard(i1 %c) [ "deopt"() ]
+  ret i32 0
+}
+
+; A null %p is fine in all of these, but `dereferenceable` rules it out where null is not valid.
+; FORBID attr @is_null %p dereferenceable(4)
+; FORBID attr @calls_kernel %p nonnull
+; FORBID attr @calls_kernel %p dereferenceable(4)
+; FORBID attr @from_kernel return dereferenceable(4)
+; FORBID attr @stated_by_kernel return dereferenceable(4)
+; EXPECT attr @kernel %p dereferenceable(4)
+define internal i1 @is_null(ptr %p) {
+  %c = icmp eq ptr %p, null
+  ret i1 %c
+}
+define ptr @kernel(ptr %p) null_pointer_is_valid {
+  %v = load i32, ptr %p
+  %c = call i1 @is_null(ptr %p)
+  ret ptr %p
+}
+define void @calls_kernel(ptr %p) {
+  %r = call ptr @kernel(ptr %p)
+  ret void
+}
+define ptr @from_kernel(ptr %slot) {
+  %p = load ptr, ptr %slot
+  %r = call ptr @kernel(ptr %p)
+  ret ptr %r
+}
+declare dereferenceable(4) ptr @vectors() null_pointer_is_valid
+define ptr @stated_by_kernel() {
+  %r = call ptr @vectors()
+  ret ptr %r
+}
+
+; Each range turns 7 into poison, though we cannot compute with it.
+; FORBID attr @wide_result return noundef
+; FORBID attr @wide_parameter %a noundef
+; FORBID attr @wide_call return noundef
+; FORBID attr @wide_load return noundef
+; FORBID attr @vector_load return noundef
+; FORBID attr @empty_range return noundef
+define range(i256 0, 2) i256 @wide_result(i256 noundef %a) {
+  ret i256 %a
+}
+define internal void @wide_parameter(i256 range(i256 0, 2) %a) {
+  ret void
+}
+declare i256 @llvm.ctpop.i256(i256)
+define i256 @wide_call(i256 noundef %a) {
+  call void @wide_parameter(i256 7)
+  %r = call range(i256 0, 2) i256 @llvm.ctpop.i256(i256 %a)
+  ret i256 %r
+}
+define i256 @wide_load() {
+  %slot = alloca i256
+  store i256 7, ptr %slot
+  %v = load i256, ptr %slot, !range !0
+  ret i256 %v
+}
+define <2 x i32> @vector_load() {
+  %slot = alloca <2 x i32>
+  store <2 x i32> splat (i32 7), ptr %slot
+  %v = load <2 x i32>, ptr %slot, !range !1
+  ret <2 x i32> %v
+}
+define range(i32 0, 0) i32 @empty_range() {
+  ret i32 7
+}
+
+; @jumps comes back to `setjmp` with 100 in %left.
+; FORBID loop @again %loop max<=10
+declare i32 @setjmp(ptr) returns_twice nounwind
+declare void @jumps()
+define void @again(ptr %buffer) {
+entry:
+  %left = alloca i32
+  store i32 3, ptr %left
+  %r = call i32 @setjmp(ptr %buffer)
+  br label %loop
+loop:
+  %n = load i32, ptr %left
+  %less = sub i32 %n, 1
+  store i32 %less, ptr %left
+  %more = icmp ugt i32 %n, 1
+  br i1 %more, label %loop, label %done
+done:
+  store i32 100, ptr %left
+  call void @jumps()
+  ret void
+}
+
+; @jumps may go back to the `setjmp` of an earlier round, as often as it likes.
+; FORBID loop @earlier_round %loop bounded
+define void @earlier_round(ptr %buffer) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %r = call i32 @setjmp(ptr %buffer)
+  call void @jumps()
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 30
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; Two calls give two numbers, because the first block is still there.
+; EXPECT keeps @unique call:@malloc
+; EXPECT drops @not_unique call:@malloc
+declare ptr @malloc(i64)
+declare void @free(ptr)
+define i64 @unique() {
+  %p = call ptr @malloc(i64 1)
+  %r = call i64 @address_of(ptr %p)
+  ret i64 %r
+}
+define i64 @not_unique() {
+  %p = call ptr @malloc(i64 1)
+  %r = call i64 @address_of(ptr %p)
+  call void @free(ptr %p)
+  ret i64 %r
+}
+
+; Only the ordering on failure synchronises.
+; FORBID attr @exchange function nosync
+define void @exchange(ptr %p) {
+  %r = cmpxchg ptr %p, i32 0, i32 1 monotonic acquire
+  ret void
+}
+
+; The loader or the linker may put other bytes in these tables.
+; FORBID attr @from_loader return range(i8 1, 3)
+; FORBID attr @from_linker return range(i8 1, 3)
+@loaded = externally_initialized constant [2 x i8] c"\01\02"
+@appended = appending constant [2 x i8] c"\01\02"
+define i8 @from_loader(i64 %i) {
+  %a = getelementptr i8, ptr @loaded, i64 %i
+  %v = load i8, ptr %a
+  ret i8 %v
+}
+define i8 @from_linker(i64 %i) {
+  %a = getelementptr i8, ptr @appended, i64 %i
+  %v = load i8, ptr %a
+  ret i8 %v
+}
+
+; Each of these has a caller that passes 2, in view or through a hidden use of its address.
+; FORBID attr @aliased %x range(i32 1, 2)
+; FORBID attr @mistyped %x range(i32 1, 2)
+; FORBID attr @in_prefix %x range(i32 1, 2)
+; FORBID attr @in_aggregate %x range(i32 1, 2)
+; FORBID attr @signed %x range(i32 1, 2)
+; EXPECT attr @only_called %x range(i32 1, 2)
+@alias = alias void (i32), ptr @aliased
+define internal void @aliased(i32 %x) { ret void }
+define internal void @mistyped(i32 %x) { ret void }
+define internal void @in_prefix(i32 %x) { ret void }
+define internal void @in_aggregate(i32 %x) { ret void }
+define internal void @signed(i32 %x) { ret void }
+define internal void @only_called(i32 %x) { ret void }
+define void @calls_all(ptr %out, ptr %other) prefix ptr @in_prefix {
+  call void @aliased(i32 1)
+  call void @mistyped(i32 1)
+  call void @in_prefix(i32 1)
+  call void @in_aggregate(i32 1)
+  call void @signed(i32 1)
+  call void @only_called(i32 1)
+  store { ptr } { ptr @in_aggregate }, ptr %out
+  store ptr ptrauth (ptr @signed, i32 0), ptr %other
+  %r = call i32 @mistyped(i32 2)
+  ret void
+}
+
+!0 = !{i256 0, i256 2}
+!1 = !{i32 0, i32 2}
