@@ -139,8 +139,10 @@ static void read_shared_tables(Outliner *outliner)
 {
     Module *module = outliner->module;
     module->types = NEW(outliner->keep, Types, 1);
-    DataLayout layout =
-        layout_parse(outliner->layout, outliner->file->module_block.start / 8, outliner->keep);
+    size_t offset = outliner->file->module_block.start / 8;
+    DataLayout layout = outliner->layout.length
+                            ? layout_parse(outliner->layout, offset, outliner->keep)
+                            : layout_of_triple(module->triple, outliner->keep);
     types_init(module->types, layout, outliner->keep);
     read_types(outliner->file, outliner->keep, outliner->scratch);
     read_attrs(outliner->file, outliner->keep, outliner->scratch);

@@ -33,7 +33,7 @@ static inline void put_value_words(Buffer *out, Words *words, ValueId value)
 }
 
 /* `the call to log() at a.c:12`, `the load at a.c:7`, `the parameter n`. */
-void put_site_words(Buffer *out, Words *words, ValueId value);
+void put_site_words(Buffer *out, Words *words, ValueId id);
 /* `the loop at a.c:41`, or `the loop %for.cond`. */
 void put_loop_words(Buffer *out, Words *words, BlockId header);
 /* `the parameter p`, `the result`, `argument 2 of the call to log() at a.c:12`. For AT_FUNCTION,
@@ -50,6 +50,6 @@ void put_formula_words(Buffer *out, Words *words, const Formula *formula);
 /* How often the body runs each time the loop is entered: `runs 8 times`, `runs max(n, 0) times, at
  * most 64`, `runs up to n times, at most 64` if it may break off, `runs at most 10 times`, `ends,
  * but has no known bound` or `has no known bound`. */
-void put_runs_words(Buffer *out, Words *words, const LoopFacts *loop);
+void put_runs_words(Buffer *out, Words *words, const LoopFacts *facts);
 
 #endif

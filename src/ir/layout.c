@@ -92,7 +92,7 @@ static bool apply_part(DataLayout *layout, Str text, Arena *arena)
         return false;
     if (text.bytes[0] == 'e' || text.bytes[0] == 'E')
         layout->big_endian = text.bytes[0] == 'E';
-    if (!memchr("pifvaPAG", text.bytes[0], 8))
+    if (!text.bytes[0] || !strchr("pifvaPAG", text.bytes[0]))
         return true;
     Part part;
     if (!parse_part(text, &part))

@@ -30,6 +30,9 @@ typedef struct {
  * part fails, at `offset` of the input. */
 DataLayout layout_parse(Str text, size_t offset, Arena *arena);
 
+/* For a module that states no layout: that of its target, or the defaults if we do not know it. */
+DataLayout layout_of_triple(Str triple, Arena *arena);
+
 const PointerLayout *layout_pointer(const DataLayout *layout, uint32_t address_space);
 uint8_t layout_scalar_align_log2(const DataLayout *layout, char kind, uint64_t width);
 

@@ -18,7 +18,7 @@ typedef struct {
 
 /* For an argument, the place of its function. Strings may come from `arena`. */
 Place place_of_value(const Function *function, ValueId value, Arena *arena);
-Place place_of_loop(const Function *function, const Flow *flow, LoopId loop, Arena *arena);
+Place place_of_loop(const Function *function, const Flow *flow, LoopId id, Arena *arena);
 Place place_of_function(const Function *function, Arena *arena);
 
 /* `file:line`, with control characters made harmless. */

@@ -36,7 +36,9 @@ static bool parse_setting(Outline *outline, DataLayout *layout)
         expect_word(p, "datalayout");
         if (!layout)
             reject(p, at, "the data layout comes too late; move this line to the top of the file");
-        *layout = layout_parse(parse_assigned_string(p), offset_of(p, at), p->keep);
+        Str text = parse_assigned_string(p);
+        if (text.length)
+            *layout = layout_parse(text, offset_of(p, at), p->keep);
     }
     return true;
 }
@@ -225,11 +227,12 @@ void text_read_outline(Module *module, bool guesses_layout, Worker *worker)
     p->memos = NEW(&arrays, Memos, 1);
 
     const char *first = p->at;
-    DataLayout layout = layout_parse(STR(""), 0, keep);
+    DataLayout layout = {0};
     while (parse_setting(&outline, &layout)) {
     }
     module->types = NEW(keep, Types, 1);
-    types_init(module->types, layout, keep);
+    types_init(module->types,
+               layout.pointers.count ? layout : layout_of_triple(module->triple, keep), keep);
     parse_entities(&outline, first);
 
     finish_type_definitions(p, worker->scratch);
