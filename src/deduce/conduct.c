@@ -204,7 +204,10 @@ static Origins scan_call(ConductScan *scan, const Value *call)
     if (intrinsic_moves_memory(site->intrinsic) && instruction_is_volatile(scan->function, call))
         use(scan, origins_of(scan, call, 0) | origins_of(scan, call, 1), CAPTURE_ADDRESS);
     /* To call through a pointer is to read the code that it points to. */
-    use(scan, origins_of(scan, call, call->operand_count - 1), USE_READ);
+    Origins target = origins_of(scan, call, call->operand_count - 1);
+    use(scan, target, USE_READ);
+    if (target & scan->arguments)
+        does(scan, callee->memory & MEMORY_AT(MEMORY_ARGUMENT, MEMORY_READ));
     return origins_of_result(scan, call, passed);
 }
 

@@ -55,6 +55,14 @@ define void @in_place() {
   ret void
 }
 
+; To call through a pointer is to read the code behind it.
+; FORBID attr @calls_through %f readnone
+; EXPECT attr @calls_through %f readonly
+define void @calls_through(ptr %f) {
+  call void %f()
+  ret void
+}
+
 ; The entry lies in the buffer of the stream.
 ; FORBID attr @next_entry %d captures(none)
 declare ptr @readdir(ptr)
