@@ -240,7 +240,7 @@ static Datum run_access(Machine *machine, const Frame *frame, const Value *value
         result = world_device(machine, frame, value);
     else if (value->op == OP_LOAD)
         result = memory_load(machine, pointer, access);
-    else if (operand_value(function, value, 0)->op == OP_OPAQUE)
+    else if (operand_value(function, value, 0)->op == OP_OPAQUE && !id_exists(access.tbaa))
         store_zeros(machine, pointer, function_type_at(function, access.type)->size);
     else
         memory_store(machine, pointer, access, frame_operand(frame, value, 0));
