@@ -148,7 +148,8 @@ const Solution *call_solution_to_rewrite(Call *call)
     if (module->solution)
         return module->solution;
     if (!module->uncounted_solution)
-        module->uncounted_solution = solve(&module->program, (SolveOptions){.without_loops = true}, &module->crew);
+        module->uncounted_solution =
+            solve(&module->program, (SolveOptions){.without_loops = true}, &module->crew);
     return module->uncounted_solution;
 }
 

@@ -108,8 +108,8 @@ bool congruence_of(const Values *values, ValueId id, Reading reading, Congruence
     result->sum.constant = result->sum.count = result->sum.failed = 0;
     result->least = -NO_LIMIT;
     result->most = NO_LIMIT;
-if (values_width(values, id) > WIDEST_TERM)
-return false;
+    if (values_width(values, id) > WIDEST_TERM)
+        return false;
     switch (value->op) {
     case OP_ADD:
     case OP_SUB:

@@ -109,7 +109,10 @@ static bool try_reading(Bounder *bounder, const Approach *approach, Reading read
     condition_note(bounder->values, approach->test);
     SignedInt most = bounder_on_entry(bounder, &distance, AIM_SMALL);
     SignedInt max = most == NO_LIMIT ? most : floor_divide(most, approach->stride);
-    if (!is_worth_proving(bounder->count, max)) { bounder_abandon(bounder, mark); return false; }
+    if (!is_worth_proving(bounder->count, max)) {
+        bounder_abandon(bounder, mark);
+        return false;
+    }
     TraceMark attempt = trace_open(bounder->trace);
     if (lands_on_limit(bounder, approach) &&
         bounder_on_entry(bounder, &behind, AIM_AT_MOST(approach->stride - 1)) < approach->stride) {

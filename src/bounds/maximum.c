@@ -409,19 +409,22 @@ static uint32_t quickest_edge(const Elimination *step, BlockList sources)
 {
     const Function *function = step->maximiser->values->function;
     for (uint32_t i = 0; i < sources.count; i++) {
-        ValueId incoming = phi_operand_from(function, value_at(function, step->term.value), sources.items[i]);
+        ValueId incoming =
+            phi_operand_from(function, value_at(function, step->term.value), sources.items[i]);
         if (id_exists(incoming) && value_is_constant(function, incoming))
             return i;
     }
     return 0;
 }
 
-static void try_edges(Elimination *step, BlockId block, BlockList sources) {
-uint32_t first = quickest_edge(step, sources);
+static void try_edges(Elimination *step, BlockId block, BlockList sources)
+{
+    uint32_t first = quickest_edge(step, sources);
     SignedInt result = -NO_LIMIT;
     begin_attempt(step);
     for (uint32_t i = 0; i < sources.count && result < NO_LIMIT; i++)
-        result = with_case(step, result, on_edge(step, sources.items[(first + i) % sources.count], block));
+        result = with_case(step, result,
+                           on_edge(step, sources.items[(first + i) % sources.count], block));
     end_attempt(step, result);
 }
 

@@ -25,7 +25,8 @@ static bool only_goes_forward(const Function *function, const Value *gep)
 
 static Distance distance_of(const Function *function, const Value *gep)
 {
-    Distance distance = {.in_bounds = gep->flags & FLAG_INBOUNDS && !null_is_valid(function, gep->type)};
+    Distance distance = {.in_bounds =
+                             gep->flags & FLAG_INBOUNDS && !null_is_valid(function, gep->type)};
     if (gep->flags & FLAG_CONSTANT_OFFSET) {
         distance.align_log2 = align_log2_of((uint64_t)gep->gep.offset);
         distance.is_nonzero = gep->gep.offset != 0;
@@ -47,8 +48,9 @@ static Distance distance_of(const Function *function, const Value *gep)
 
 static Distance distance_sum(Distance a, Distance b)
 {
-    Distance sum = {0, MIN_OF(a.align_log2, b.align_log2), a.is_exact && b.is_exact && a.bytes < SMALL,
-                    a.is_nonzero || b.is_nonzero, a.in_bounds && b.in_bounds};
+    Distance sum = {0, MIN_OF(a.align_log2, b.align_log2),
+                    a.is_exact && b.is_exact && a.bytes < SMALL, a.is_nonzero || b.is_nonzero,
+                    a.in_bounds && b.in_bounds};
     if (sum.is_exact) {
         sum.bytes = a.bytes + b.bytes;
         sum.align_log2 = align_log2_of(sum.bytes);

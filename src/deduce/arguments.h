@@ -19,7 +19,7 @@ typedef struct Passing {
 
 /* What has been passed to one parameter so far. */
 typedef struct {
-    Range range; /* of an integer */
+    Range range;                            /* of an integer */
     atomic_bool wants_range, wants_noundef; /* cleared once some call settles the matter */
     bool is_passed, may_be_undefined;
     const Passing *passings;

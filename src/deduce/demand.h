@@ -31,7 +31,8 @@ static inline Demand demand_of_access(const Function *function, const Value *acc
     uint32_t bytes = type->has_size ? pointer_bytes(type->size) : 0;
     bool nonnull = bytes && !null_is_valid(function, value_at(function, demand.pointer)->type);
     if (bytes)
-        demand.facts = (PointerFacts){bytes, bytes, access->access.align_log2, nonnull, true, false};
+        demand.facts =
+            (PointerFacts){bytes, bytes, access->access.align_log2, nonnull, true, false};
     return demand;
 }
 
@@ -46,7 +47,8 @@ typedef struct Evidence {
     Demand demand;
 } Evidence;
 
-const Evidence *evidence_add(const Evidence *earlier, ValueId at, const Demand *demand, Arena *arena);
+const Evidence *evidence_add(const Evidence *earlier, ValueId at, const Demand *demand,
+                             Arena *arena);
 
 /* Notes each piece that bears on the attribute; with `one_suffices`, only as many as it needs. */
 void evidence_note(const Evidence *evidence, Attr attr, bool one_suffices, const Effects *effects,

@@ -27,7 +27,8 @@ static PointerFacts facts_of_global(const Function *function, const Value *value
  * release a slot that is not part of the frame. */
 static PointerFacts facts_of_slot(const Function *function, const Value *slot)
 {
-    bool is_in_frame = id_equal(slot->block, ENTRY_BLOCK) && slot->operand_count == 0 && !(slot->flags & FLAG_INALLOCA);
+    bool is_in_frame = id_equal(slot->block, ENTRY_BLOCK) && slot->operand_count == 0 &&
+                       !(slot->flags & FLAG_INALLOCA);
     uint32_t bytes = is_in_frame ? size_of(function, slot->slot.type) : 0;
     return (PointerFacts){
         bytes, bytes,      slot->slot.align_log2, !null_is_valid(function, slot->type),

@@ -161,10 +161,16 @@ static Site *add_site(Walk *walk, ValueId user, uint32_t index, uint32_t target)
     if (walk->first_open == walk->sites.count)
         walk->open_since = walk->undo.count;
     Site *site = vec_extend(walk->arena, &walk->sites);
-    *site = (Site){.user = user, .operand = index, .facts = facts_at(walk, &anchor), .witness = witness_of(walk, &anchor),
-        .source = root->node, .target = target, .distance = anchor.from_root, .is_unfreed = root->born == walk->epoch,
-        .had_bytes = root->coverage.facts.bytes && root->epoch != walk->epoch,
-        .is_evident = pointer_is_evident(function, anchor.root)};
+    *site = (Site){.user = user,
+                   .operand = index,
+                   .facts = facts_at(walk, &anchor),
+                   .witness = witness_of(walk, &anchor),
+                   .source = root->node,
+                   .target = target,
+                   .distance = anchor.from_root,
+                   .is_unfreed = root->born == walk->epoch,
+                   .had_bytes = root->coverage.facts.bytes && root->epoch != walk->epoch,
+                   .is_evident = pointer_is_evident(function, anchor.root)};
     if (walk->trace)
         explain_site(walk, site, &anchor, (PointerFacts){0});
     return site;
@@ -226,11 +232,13 @@ static void define_result(Walk *walk, ValueId id, const Value *call)
     const CallSite *site = call_site(function, call);
     const AttrSet *own = site->attrs->result;
     bool may_poison = (attrs_have(own, NONNULL) || own->align_log2) && !attrs_have(own, NOUNDEF);
-    bool is_linked = effects_of_call(walk->effects, call)->is_deduced && !may_poison && !effects_differ_on_null(walk->effects, call);
+    bool is_linked = effects_of_call(walk->effects, call)->is_deduced && !may_poison &&
+                     !effects_differ_on_null(walk->effects, call);
     define(walk, origin_facts(walk->effects, id),
            is_linked ? node_at(walk->inputs->first_node, site->callee, AT_RESULT) : NO_INDEX);
     ValueId returned = effects_returned_argument(walk->effects, call);
-    if (id_exists(returned) && !may_poison && call_has_sites(site) && walk->interest.of[returned.index]) {
+    if (id_exists(returned) && !may_poison && call_has_sites(site) &&
+        walk->interest.of[returned.index]) {
         Anchor anchor = anchor_of(&walk->anchors, returned);
         Demand same = {id, facts_at(walk, &anchor), RULE_RETURNS_ARGUMENT};
         same.facts.defined = false; /* an attribute of the parameter may have made it poison */
@@ -248,7 +256,8 @@ static void add_argument(Walk *walk, ValueId id, const Value *call, Position pos
                   *known = attrs_at(callee->callee, position);
     uint32_t target =
         is_linked ? node_at(walk->inputs->first_node, site->callee, position) : NO_INDEX;
-    if ((at_call->flags | known->flags) & ATTRS_OF_FIXED_POINTERS || (is_linked && effects_differ_on_null(walk->effects, call))) {
+    if ((at_call->flags | known->flags) & ATTRS_OF_FIXED_POINTERS ||
+        (is_linked && effects_differ_on_null(walk->effects, call))) {
         if (is_linked) /* the callee may get another pointer, or read its attributes otherwise */
             vec_push(walk->arena, &walk->sites,
                      (Site){id, (uint32_t)position, .witness = NO_VALUE, .source = NO_INDEX, target,

@@ -9,7 +9,8 @@ enum { MOST_CHANGES = 12 };
 static void set_floors(Network *network, const Function *function)
 {
     const AttrList *known = network->inputs->summaries->of[function->id.index].attrs;
-    for (Position position = AT_RESULT; position < nodes_end(network->inputs->first_node, function->id); position++) {
+    for (Position position = AT_RESULT;
+         position < nodes_end(network->inputs->first_node, function->id); position++) {
         TypeId type = position < 0 ? result_type(function) : function->values[position].type;
         if (type_is_pointer(function->module->types, type))
             network->nodes[node_at(network->inputs->first_node, function->id, position)].floor =

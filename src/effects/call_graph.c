@@ -81,7 +81,8 @@ static void survey_function(void *context, uint32_t item, Worker *worker)
     if (count)
         survey->nodes[item].callees =
             (FunctionList){NEW_COPY(&worker->keep, FunctionId, callees, count), count};
-    if (survey->has_local && (body_is_opaque(function) || count_local_names(survey, function, scratch) != local_calls))
+    if (survey->has_local &&
+        (body_is_opaque(function) || count_local_names(survey, function, scratch) != local_calls))
         find_addresses(survey, function);
 }
 
@@ -174,7 +175,8 @@ CallGraph call_graph_build(const Module *module, Crew *crew)
                      NEW(keep, uint32_t *, crew->count), NEW_RAW(keep, uint8_t, count)};
     for (uint32_t i = 0; i < count; i++) {
         bool is_local = function_global(&module->functions[i])->linkage == LINKAGE_LOCAL;
-        survey.kinds[i] = (is_local ? LOCAL : 0) | (body_speaks_for_function(&module->functions[i]) ? SPEAKS : 0);
+        survey.kinds[i] =
+            (is_local ? LOCAL : 0) | (body_speaks_for_function(&module->functions[i]) ? SPEAKS : 0);
         survey.has_local |= is_local;
     }
     crew_run(crew, count, survey_function, &survey);
@@ -190,7 +192,8 @@ CallGraph call_graph_build(const Module *module, Crew *crew)
     search.finished = NEW_RAW(&scratch, FunctionId, count);
     for (uint32_t i = 0; i < count; i++) {
         const Function *function = &module->functions[i];
-        survey.nodes[i].is_closed = survey.kinds[i] == (LOCAL | SPEAKS) && !survey.is_named[i] && !function_global(function)->has_hidden_use;
+        survey.nodes[i].is_closed = survey.kinds[i] == (LOCAL | SPEAKS) && !survey.is_named[i] &&
+                                    !function_global(function)->has_hidden_use;
         if (function->is_defined && !search.visits[i].number)
             search_from(&search, function->id);
     }

@@ -13,7 +13,8 @@
 unsigned flags_prove(Analysis *analysis, ValueId instruction, unsigned wanted);
 
 /* An edit for each instruction that may take a new flag which the module's release can spell.
- * It asks scalar evolution only about counters, so it may leave out a flag that the above proves. */
+ * It asks scalar evolution only about counters, so it may leave out a flag that the above proves.
+ */
 void flags_add(Analysis *analysis, FunctionEdits *edits, Arena *keep);
 
 #endif

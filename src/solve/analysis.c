@@ -36,9 +36,8 @@ void analysis_count_loops(Analysis *analysis)
     for (uint32_t i = 0; i < loop_count; i++)
         if (analysis->counts[i].ends)
             (void)bitset_add(counted, i);
-    analysis->context =
-        context_new(analysis->function, analysis->flow, analysis->effects, counted, analysis->arena,
-                    analysis->trace);
+    analysis->context = context_new(analysis->function, analysis->flow, analysis->effects, counted,
+                                    analysis->arena, analysis->trace);
     values_set_context(analysis->values, analysis->context);
 }
 

@@ -42,10 +42,13 @@ static void add_node_facts(const Run *run, const Function *function)
     Draft *draft = draft_of(known);
     for (Position position = AT_RESULT; position < (Position)function->argument_count; position++) {
         AttrSet *had = draft_at(draft, position);
-        if ((position >= 0 && !value_is_pointer(function, (ValueId){(uint32_t)position})) || had->flags & ATTRS_OF_FIXED_POINTERS)
+        if ((position >= 0 && !value_is_pointer(function, (ValueId){(uint32_t)position})) ||
+            had->flags & ATTRS_OF_FIXED_POINTERS)
             continue;
-        AttrSet found = position < linked ? attrs_of_node(run, function->id, position)
-                                          : pointer_attrs(pointer_of_attrs(had, null_is_valid(function, function->values[position].type)));
+        AttrSet found = position < linked
+                            ? attrs_of_node(run, function->id, position)
+                            : pointer_attrs(pointer_of_attrs(
+                                  had, null_is_valid(function, function->values[position].type)));
         *had = attrs_union(had, &found);
     }
 }
@@ -77,7 +80,8 @@ static void add_call_news(const Run *run, const FunctionFacts *facts, const Site
     if (!site_has_news(site, site->facts, stated))
         return;
     AttrSet known = pointer_attrs(site->facts), given = pointer_attrs(stated);
-    add_news(news, body_original(&facts->body, site->user), (Position)site->operand, &known, &given);
+    add_news(news, body_original(&facts->body, site->user), (Position)site->operand, &known,
+             &given);
 }
 
 static void list_news(void *context, uint32_t item, Worker *worker)
@@ -90,7 +94,8 @@ static void list_news(void *context, uint32_t item, Worker *worker)
     if (run->before[item].is_deduced) {
         add_node_facts(run, function);
         for (Position at = AT_FUNCTION; at < (Position)function->argument_count; at++)
-            add_news(&news, NO_VALUE, at, attrs_at(facts->known, at), attrs_at(function->attrs, at));
+            add_news(&news, NO_VALUE, at, attrs_at(facts->known, at),
+                     attrs_at(function->attrs, at));
     }
     for (uint32_t i = facts->sites.inflow_count; i < facts->sites.count; i++)
         add_call_news(run, facts, &facts->sites.items[i], &news);

@@ -101,14 +101,16 @@ static bool number_has_attr(Analysis *analysis, const Value *call, const AttrQue
 }
 
 /* A plain run drops the sites that show nothing new, and those need no other function's facts. */
-static const Site *argument_site(const Solution *solution, const Analysis *analysis, ValueId call, uint32_t index)
+static const Site *argument_site(const Solution *solution, const Analysis *analysis, ValueId call,
+                                 uint32_t index)
 {
     const Site *site = sites_at(&analysis->sites, call, index);
     if (site || analysis->trace)
         return site;
     Arena *arena = analysis->arena;
     Live live = live_new(analysis->function, &analysis->flow->cfg, &solution->summaries, arena);
-    SiteInputs inputs = {&live, analysis->flow, solution->first_node, solution->is_closed, analysis->own, .wants_all = true};
+    SiteInputs inputs = {&live,         analysis->flow,   solution->first_node, solution->is_closed,
+                         analysis->own, .wants_all = true};
     Sites all = sites_find(&inputs, arena, arena, NULL);
     Site *found = (Site *)sites_at(&all, call, index);
     if (found)
@@ -134,7 +136,7 @@ static bool call_has_attr(const Solution *solution, const AttrQuestion *question
         null_is_valid(function, type) ||
         effects_of_call(analysis->effects, call)->flags & ATTR_BIT(NULL_POINTER_IS_VALID);
     TraceMark mark = trace_open(trace);
-    
+
     AttrSet set = effects_call_attrs(analysis->effects, call, question->position);
     if (answers(&set, question, allows_null)) {
         effects_cite_attr(analysis->effects, call, question->position, stated_form(&set, question),

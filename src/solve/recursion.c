@@ -28,7 +28,8 @@ static bool scan(const Recursion *recursion, uint32_t index, Trace *trace)
     const Run *run = recursion->run;
     FunctionId id = recursion->functions.items[index];
     run->states[id.index].is_stale = true;
-    const Live *live = run_live(run, id, recursion->first, &recursion->worker->keep, recursion->worker);
+    const Live *live =
+        run_live(run, id, recursion->first, &recursion->worker->keep, recursion->worker);
     return conduct_add(&recursion->members[index].conduct, live,
                        &run->solution->program->flows[id.index], &run->graph,
                        recursion->worker->scratch, trace);

@@ -47,7 +47,8 @@ static uint32_t scopes_find(const Scope *scopes, uint32_t first, uint32_t end, u
 static inline void collect_side(Values *values, ValueId side, bool is_right)
 {
     Conditions *conditions = values->conditions;
-    for (unsigned layers = 0; layers <= MOST_LAYERS && side.index < conditions->value_count; layers++) {
+    for (unsigned layers = 0; layers <= MOST_LAYERS && side.index < conditions->value_count;
+         layers++) {
         MentionList *list = &conditions->lists[side.index];
         *vec_extend(values->arena, &conditions->found) =
             (Found){{conditions->items.count, NO_INDEX, is_right, (uint8_t)layers}, list->first};
@@ -204,8 +205,7 @@ ConditionWalk conditions_at(Values *values, ValueId at)
 {
     const Conditions *conditions = conditions_index(values);
     uint32_t place = conditions_place(values, at);
-    return (ConditionWalk){conditions, conditions_find(conditions, place),
-                           false};
+    return (ConditionWalk){conditions, conditions_find(conditions, place), false};
 }
 
 ConditionWalk conditions_about(Values *values, ValueId value, ValueId at)

@@ -76,7 +76,8 @@ static inline bool conditions_mention(const Conditions *conditions, ValueId valu
 }
 
 /* The nearest mention of the value whose scope holds the place, or NO_INDEX. */
-static inline uint32_t conditions_find_mention(Conditions *conditions, ValueId value, uint32_t place)
+static inline uint32_t conditions_find_mention(Conditions *conditions, ValueId value,
+                                               uint32_t place)
 {
     if (!conditions_mention(conditions, value))
         return NO_INDEX;
@@ -95,10 +96,10 @@ static inline ValueId layer_below(const Values *values, ValueId value)
                                           1ULL << OP_SREM | 1ULL << OP_LSHR | 1ULL << OP_ASHR;
     const Function *function = values->function;
     const Value *layer = value_at(function, value);
-    bool is_layer = layer->op >= OP_TRUNC
-                        ? layer->op <= OP_SEXT && values_width(values, operand(function, layer, 0))
-                        : (with_constant >> layer->op & 1) &&
-                              operand_value(function, layer, 1)->op == OP_INT;
+    bool is_layer =
+        layer->op >= OP_TRUNC
+            ? layer->op <= OP_SEXT && values_width(values, operand(function, layer, 0))
+            : (with_constant >> layer->op & 1) && operand_value(function, layer, 1)->op == OP_INT;
     return is_layer ? operand(function, layer, 0) : NO_VALUE;
 }
 

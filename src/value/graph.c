@@ -65,7 +65,8 @@ Node *graph_node(Values *values, ValueId value, uint32_t place)
 {
     uint32_t mention =
         place == NO_INDEX ? NO_INDEX : conditions_find_mention(values->conditions, value, place);
-    return mention == NO_INDEX ? definition_node(values, value) : mention_node(values, value, mention);
+    return mention == NO_INDEX ? definition_node(values, value)
+                               : mention_node(values, value, mention);
 }
 
 static void connect_restriction(Values *values, Node *node, Node *base)
@@ -224,6 +225,8 @@ void graph_connect(Values *values, Node *node)
         connect_definition(values, node);
     } else if (node->mention != NO_INDEX) {
         uint32_t parent = values->conditions->mention_scopes[node->mention].parent;
-        connect_restriction(values, node, parent == NO_INDEX ? definition_node(values, node->value) : mention_node(values, node->value, parent));
+        connect_restriction(values, node,
+                            parent == NO_INDEX ? definition_node(values, node->value)
+                                               : mention_node(values, node->value, parent));
     }
 }

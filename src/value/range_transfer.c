@@ -29,7 +29,8 @@ static inline Outcome unsigned_sum(bool subtracts, Int a, Int b, Int mask)
 /* It has wrapped if it moved the wrong way. */
 static inline Outcome signed_sum(bool subtracts, SignedInt a, SignedInt b, unsigned width)
 {
-    SignedInt sum = int_signed(int_truncate(subtracts ? (Int)a - (Int)b : (Int)a + (Int)b, width), width);
+    SignedInt sum =
+        int_signed(int_truncate(subtracts ? (Int)a - (Int)b : (Int)a + (Int)b, width), width);
     if ((b < 0) == subtracts)
         return (Outcome){(Int)sum, sum < a ? TOO_LARGE : FITS};
     return (Outcome){(Int)sum, sum > a ? TOO_SMALL : FITS};
@@ -84,7 +85,8 @@ static Extremes signed_products(Opcode op, const Range *a, const Range *b)
                        signed_product(op, a->smin, a->smin < 0 ? b->smax : b->smin, width)};
     Outcome greatest[] = {signed_product(op, a->smin, a->smin < 0 ? b->smin : b->smax, width),
                           signed_product(op, a->smax, a->smax < 0 ? b->smin : b->smax, width)};
-    return (Extremes){least[is_less(least[1], least[0])], greatest[is_less(greatest[0], greatest[1])]};
+    return (Extremes){least[is_less(least[1], least[0])],
+                      greatest[is_less(greatest[0], greatest[1])]};
 }
 
 static inline Extremes signed_extremes(Opcode op, const Range *a, const Range *b)
@@ -104,8 +106,10 @@ static inline bool all_fit(Extremes extremes)
 }
 
 /* Sets `*min` and `*max`, which start as the ends of one reading of the width, to bounds on the
- * results. With `is_flagged`, those that do not fit are poison. True if none is lost to wrapping. */
-static inline bool bound_results(Extremes extremes, bool is_sum, bool is_flagged, Int *min, Int *max)
+ * results. With `is_flagged`, those that do not fit are poison. True if none is lost to wrapping.
+ */
+static inline bool bound_results(Extremes extremes, bool is_sum, bool is_flagged, Int *min,
+                                 Int *max)
 {
     bool all_wrap = extremes.min.fit == extremes.max.fit && extremes.min.fit != FITS;
     if (all_wrap && is_flagged) {
@@ -129,7 +133,8 @@ arithmetic(Opcode op, unsigned flags, const Range *a, const Range *b, Range *res
 {
     bool is_sum = op == OP_ADD || op == OP_SUB;
     Int umin = 0, umax = int_mask(a->width), smax = int_mask(a->width - 1), smin = ~smax;
-    bool is_bounded = bound_results(unsigned_extremes(op, a, b), is_sum, flags & FLAG_NUW, &umin, &umax);
+    bool is_bounded =
+        bound_results(unsigned_extremes(op, a, b), is_sum, flags & FLAG_NUW, &umin, &umax);
     is_bounded |= bound_results(signed_extremes(op, a, b), is_sum, flags & FLAG_NSW, &smin, &smax);
     *result = (Range){umin, umax, (SignedInt)smin, (SignedInt)smax, a->width};
     range_tighten(result);
@@ -167,7 +172,8 @@ static Range saturating(Opcode op, bool is_signed, const Range *a, const Range *
 {
     Extremes extremes = is_signed ? signed_extremes(op, a, b) : unsigned_extremes(op, a, b);
     Int greatest = int_mask(a->width - is_signed), least = is_signed ? ~greatest : 0;
-    Int min = saturated(extremes.min, least, greatest), max = saturated(extremes.max, least, greatest);
+    Int min = saturated(extremes.min, least, greatest),
+        max = saturated(extremes.max, least, greatest);
     return is_signed ? range_signed((SignedInt)min, (SignedInt)max, a->width)
                      : range_unsigned(min, max, a->width);
 }

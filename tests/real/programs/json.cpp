@@ -37,7 +37,8 @@ int main()
     for (int round = 0; round < 60; round++) {
         json first = document(3, &state), second = document(3, &state);
         std::string text = first.dump(round % 3 - 1, ' ', round % 2);
-        std::string out = json::diff(json::parse(text), json::from_cbor(json::to_cbor(second))).dump();
+        std::string out =
+            json::diff(json::parse(text), json::from_cbor(json::to_cbor(second))).dump();
         try {
             out += json::parse(text.substr(0, next_random(&state) % text.size())).dump();
         } catch (const json::parse_error &error) {
