@@ -245,7 +245,7 @@ static bool is_never_written(const Aliases *aliases, const Read *read)
     const Value *object = value_at(aliases->function, read->object);
     if (object->op == OP_GLOBAL)
         return global_at(aliases->function->module, object->global)->is_constant;
-    if (object->op != OP_ARGUMENT)
+    if (object->op != OP_ARGUMENT || !object_is_local(aliases->effects, read->object))
         return false;
     const AttrSet *set = attrs_at(aliases->function->attrs, (Position)read->object.index);
     return attrs_have(set, NOALIAS) && attrs_have(set, READONLY) && !attrs_have(set, BYVAL);

@@ -48,6 +48,18 @@ static inline CallEffects callee_of(const Effects *effects, const Summaries *sum
     return call;
 }
 
+/* Objective-C attaches a second call, which may release the result and so run any code. */
+static void add_attached_call(CallEffects *call, const CallSite *site)
+{
+    for (uint32_t i = 0; i < site->bundle_count; i++) {
+        if (site->bundles[i].kind != BUNDLE_ATTACHED_CALL)
+            continue;
+        call->flags &=
+            ~(ATTR_BIT(NOFREE) | ATTR_BIT(NOSYNC) | ATTR_BIT(WILLRETURN) | ATTR_BIT(NORECURSE));
+        call->is_quiet = call->never_calls_back = false;
+    }
+}
+
 /* Funclets also catch faults of the hardware, which `nounwind` does not rule out. */
 static bool may_catch_faults(const Function *function, const Value *call)
 {
@@ -82,6 +94,7 @@ static inline CallEffects call_effects(const Effects *effects, const Summaries *
         call.memory |= MEMORY_AT(MEMORY_INACCESSIBLE, READ_WRITE);
         call.is_quiet = false;
     }
+    add_attached_call(&call, site);
     if (call.flags & ATTR_BIT(NOUNWIND) && may_catch_faults(effects->function, value))
         call.flags &= ~ATTR_BIT(NOUNWIND);
     return call;

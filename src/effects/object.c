@@ -53,12 +53,14 @@ ValueId object_of(const Function *function, ValueId pointer)
     return object;
 }
 
+/* `noalias` ends when a coroutine first suspends, though its body goes on. */
 bool object_is_local(const Effects *effects, ValueId object)
 {
     const Value *value = value_at(effects->function, object);
     if (value->op == OP_ARGUMENT)
-        return attrs_at(effects->function->attrs, (Position)object.index)->flags &
-               (ATTR_BIT(NOALIAS) | ATTR_BIT(BYVAL));
+        return !body_is_opaque(effects->function) &&
+               attrs_at(effects->function->attrs, (Position)object.index)->flags &
+                   (ATTR_BIT(NOALIAS) | ATTR_BIT(BYVAL));
     if (op_is_call(value->op))
         return effects_call_flags(effects, value, AT_RESULT) & ATTR_BIT(NOALIAS);
     return value->op == OP_ALLOCA;

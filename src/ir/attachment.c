@@ -30,6 +30,7 @@ BundleKind bundle_kind_named(Str tag)
     static const char *const tags[] = {
         [BUNDLE_DEOPT] = "deopt",
         [BUNDLE_FUNCLET] = "funclet",
+        [BUNDLE_ATTACHED_CALL] = "clang.arc.attachedcall",
         [BUNDLE_NONNULL] = "nonnull",
         [BUNDLE_ALIGN] = "align",
         [BUNDLE_DEREFERENCEABLE] = "dereferenceable",

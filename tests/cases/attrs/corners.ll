@@ -216,6 +216,32 @@ done:
   ret void
 }
 
+; Whoever resumes the coroutine may have raised the limit.
+; FORBID loop @suspends %loop exact
+declare i8 @llvm.coro.suspend(token, i1)
+define void @suspends(ptr noalias readonly %limit) presplitcoroutine {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %n = load i32, ptr %limit
+  %r = call i8 @llvm.coro.suspend(token none, i1 false)
+  %next = add nuw i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; The claim drops the last reference to the object.
+; FORBID attr @claims function nofree
+declare ptr @objc_unsafeClaimAutoreleasedReturnValue(ptr)
+declare ptr @object() nofree
+define void @claims() {
+  %r = call ptr @object() [ "clang.arc.attachedcall"(ptr @objc_unsafeClaimAutoreleasedReturnValue) ]
+  ret void
+}
+
 ; Two calls give two numbers, because the first block is still there.
 ; EXPECT keeps @unique call:@malloc
 ; EXPECT drops @not_unique call:@malloc
