@@ -107,7 +107,7 @@ typedef struct {
 
 /* Zero in a field, or a null pointer for them all, means the default. */
 typedef struct {
-    unsigned threads;      /* how many work on this module; by default, one for each core */
+    unsigned threads;      /* how many work on this module; by default, up to one for each core */
     unsigned llvm_release; /* whose dialect to write; by default, that of the input */
     /* Map the file rather than copy it. That is faster, but if the file is changed in place before
      * the module is deleted, the process may crash. */

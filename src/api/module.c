@@ -60,6 +60,7 @@ bool call_run(Call call, void (*answer)(Call *call), IrfError *error)
     call.keep = &worker->keep;
     call.scratch = worker->scratch;
     bool done = trap_run(&worker->trap, enter, &(Entry){&call, answer});
+    crew_rest(&module->crew);
     /* The lazy tables of these may have been left half built. */
     if (!done && worker->trap.error.kind == ERROR_MEMORY && call.function && module->answers) {
         module->answers[call.subject.index].analysis = NULL;
@@ -232,6 +233,11 @@ static void load(Call *call)
         input_read(&module->input, source->descriptor, source->path && source->options.map_file,
                    trap);
     module_clock(module, PHASE_INPUT, &start);
+    /* Each thread has its own start and memory to pay for, which a small module does not repay. */
+    enum { BYTES_PER_THREAD = 32 << 10 };
+    if (source->options.threads == 0)
+        module->crew.count =
+            (uint32_t)MIN_OF(module->crew.count, 1 + module->input.length / BYTES_PER_THREAD);
     program_load(&module->program, input_text(&module->input), (LoadOptions){release},
                  &module->crew);
     module_clock(module, PHASE_READ, &start);

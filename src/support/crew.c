@@ -4,12 +4,15 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "support/int.h"
 #include "support/limits.h"
 #include "support/vec.h"
 
 enum { STACK_BYTES = 1 << 20 };
+/* A thread that has nothing to do looks this often before it sleeps, since waking takes long. */
+enum { PATIENCE = 4000 };
 
 bool crew_init(Crew *crew, uint32_t threads)
 {
@@ -19,6 +22,7 @@ bool crew_init(Crew *crew, uint32_t threads)
     threads = MIN_OF(threads, (uint32_t)LIMIT_THREADS);
     crew->workers = aligned_alloc(_Alignof(Worker), threads * sizeof(Worker));
     crew->count = crew->workers ? threads : 0;
+    crew->pool = NULL;
     for (uint32_t i = 0; i < crew->count; i++) {
         Worker *worker = &crew->workers[i];
         *worker = (Worker){.index = i};
@@ -31,6 +35,7 @@ bool crew_init(Crew *crew, uint32_t threads)
 
 void crew_release(Crew *crew)
 {
+    crew_rest(crew);
     for (uint32_t i = 0; i < crew->count; i++)
         for (size_t r = 0; r < COUNT_OF(crew->workers[i].regions); r++)
             region_release(&crew->workers[i].regions[r]);
@@ -38,96 +43,218 @@ void crew_release(Crew *crew)
     *crew = (Crew){0};
 }
 
+/* The order in which items become ready. Each place of `queue` is filled once and taken once. */
 typedef struct {
-    uint32_t count;
-    Prerequisites prerequisites;
+    uint32_t *first, *after; /* who waits for each item */
+    atomic_uint *waiting_for;
+    atomic_uint *queue; /* an item plus one */
+    _Alignas(64) atomic_uint queued;
+} Schedule;
+
+/* One run. */
+typedef struct {
+    uint32_t count, batch;
     CrewJob *job;
     void *context;
-    atomic_bool *done; /* by item; null without prerequisites */
-    atomic_uint next;
+    Schedule *schedule;       /* null without prerequisites */
     atomic_uint first_failed; /* `count` while all is well */
+    Error error;
+    _Alignas(64) atomic_uint next;
 } Shift;
 
 typedef struct {
-    Shift *shift;
+    struct Pool *pool;
     Worker *worker;
     pthread_t thread;
+    Shift *shift;
     uint32_t item; /* the one in hand */
-    bool failed;
 } Hand;
 
-/* False if an earlier item has failed, so that this one is not wanted. Prerequisites are earlier
- * items, already in some thread's hands, so the wait ends. */
-static bool wait_for_turn(Shift *shift, uint32_t item)
+typedef struct Pool {
+    pthread_mutex_t lock;
+    pthread_cond_t called;
+    atomic_uint calls; /* counts the shifts, and the order to stop */
+    atomic_bool must_stop;
+    Shift *_Atomic shift; /* null once the caller has run out of items */
+    atomic_uint busy;     /* other threads that may be looking at it */
+    uint32_t hand_count;
+    Hand hands[];
+} Pool;
+
+static void wait_a_moment(uint32_t *waits)
 {
-    if (shift->done) {
-        const Prerequisites *needs = &shift->prerequisites;
-        for (uint32_t i = needs->first[item]; i < needs->first[item + 1]; i++)
-            while (!atomic_load(&shift->done[needs->before[i]]) && item < shift->first_failed)
-                sched_yield();
-    }
-    return item < shift->first_failed;
+    if ((*waits)++ < PATIENCE)
+        sched_yield();
+    else
+        nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
 }
 
-static void take_items(void *context)
+static void take_batches(void *context)
 {
     Hand *hand = context;
     Shift *shift = hand->shift;
-    while ((hand->item = shift->next++) < shift->count && wait_for_turn(shift, hand->item)) {
-        shift->job(shift->context, hand->item, hand->worker);
-        if (shift->done)
-            atomic_store_explicit(&shift->done[hand->item], true, memory_order_release);
+    for (uint32_t start; (start = atomic_fetch_add(&shift->next, shift->batch)) < shift->count;)
+        for (uint32_t item = start; item < start + shift->batch && item < shift->first_failed;
+             item++) {
+            hand->item = item;
+            shift->job(shift->context, item, hand->worker);
+        }
+}
+
+static void make_ready(Schedule *schedule, uint32_t item)
+{
+    atomic_store_explicit(&schedule->queue[schedule->queued++], item + 1, memory_order_release);
+}
+
+/* Every item becomes ready in the end, so a place that is taken will be filled. */
+static void take_ready_items(void *context)
+{
+    Hand *hand = context;
+    Shift *shift = hand->shift;
+    Schedule *schedule = shift->schedule;
+    for (uint32_t place; (place = shift->next++) < shift->count;) {
+        for (uint32_t waits = 0; !schedule->queue[place]; wait_a_moment(&waits))
+            if (shift->first_failed < shift->count)
+                return;
+        uint32_t item = hand->item = schedule->queue[place] - 1;
+        shift->job(shift->context, item, hand->worker);
+        for (uint32_t i = schedule->first[item]; i < schedule->first[item + 1]; i++)
+            if (--schedule->waiting_for[schedule->after[i]] == 0)
+                make_ready(schedule, schedule->after[i]);
     }
 }
 
-static void *work(void *context)
+static void work(Hand *hand, Shift *shift)
+{
+    Trap *trap = &hand->worker->trap;
+    hand->shift = shift;
+    if (trap_run(trap, shift->schedule ? take_ready_items : take_batches, hand))
+        return;
+    pthread_mutex_lock(&hand->pool->lock);
+    if (hand->item < shift->first_failed) {
+        shift->error = trap->error;
+        shift->first_failed = hand->item;
+    }
+    pthread_mutex_unlock(&hand->pool->lock);
+}
+
+static uint32_t wait_for_call(Pool *pool, uint32_t heard)
+{
+    for (uint32_t looks = 0; looks < PATIENCE && pool->calls == heard; looks++)
+        sched_yield();
+    if (pool->calls == heard) {
+        pthread_mutex_lock(&pool->lock);
+        while (pool->calls == heard)
+            pthread_cond_wait(&pool->called, &pool->lock);
+        pthread_mutex_unlock(&pool->lock);
+    }
+    return pool->calls;
+}
+
+static void call_all(Pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool->calls++;
+    pthread_mutex_unlock(&pool->lock);
+    pthread_cond_broadcast(&pool->called);
+}
+
+static void *serve(void *context)
 {
     Hand *hand = context;
-    hand->failed = !trap_run(&hand->worker->trap, take_items, hand);
-    unsigned first = hand->shift->first_failed;
-    while (hand->failed && hand->item < first)
-        if (atomic_compare_exchange_weak(&hand->shift->first_failed, &first, hand->item))
-            break;
+    Pool *pool = hand->pool;
+    for (uint32_t heard = 0; heard = wait_for_call(pool, heard), !pool->must_stop;) {
+        pool->busy++;
+        Shift *shift = pool->shift;
+        if (shift)
+            work(hand, shift);
+        pool->busy--;
+    }
     return NULL;
 }
 
-/* Returns how many hands are at work. A thread that cannot start leaves its share to the rest. */
-static uint32_t start_threads(Hand *hands, uint32_t wanted)
+/* A thread that cannot start leaves its share to the rest. */
+static Pool *pool_with(Crew *crew, uint32_t hand_count)
 {
+    Pool *pool = crew->pool;
+    if (!pool) {
+        pool = crew->pool = malloc(sizeof(Pool) + crew->count * sizeof(Hand));
+        if (!pool)
+            fail(&crew->workers[0].trap, ERROR_MEMORY, NO_OFFSET, "out of memory");
+        *pool = (Pool){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .hand_count = 1};
+        for (uint32_t i = 0; i < crew->count; i++)
+            pool->hands[i] = (Hand){.pool = pool, .worker = &crew->workers[i]};
+    }
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    uint32_t started = 1;
-    while (started < wanted &&
-           pthread_create(&hands[started].thread, &attributes, work, &hands[started]) == 0)
-        started++;
+    for (; pool->hand_count < hand_count; pool->hand_count++) {
+        Hand *hand = &pool->hands[pool->hand_count];
+        if (pthread_create(&hand->thread, &attributes, serve, hand) != 0)
+            break;
+    }
     pthread_attr_destroy(&attributes);
-    return started;
+    return pool;
+}
+
+void crew_rest(Crew *crew)
+{
+    Pool *pool = crew->pool;
+    if (!pool)
+        return;
+    pool->must_stop = true;
+    call_all(pool);
+    for (uint32_t i = 1; i < pool->hand_count; i++)
+        pthread_join(pool->hands[i].thread, NULL);
+    free(pool);
+    crew->pool = NULL;
+}
+
+static void schedule_init(Schedule *schedule, uint32_t count, Prerequisites needs, Arena *arena)
+{
+    /* Counts stand two places on, so that filling in leaves each start in its place. */
+    uint32_t *first = schedule->first = NEW(arena, uint32_t, count + 2);
+    schedule->after = NEW_RAW(arena, uint32_t, needs.first[count]);
+    schedule->waiting_for = NEW_RAW(arena, atomic_uint, count);
+    schedule->queue = NEW(arena, atomic_uint, count);
+    for (uint32_t i = 0; i < needs.first[count]; i++)
+        first[needs.before[i] + 2]++;
+    for (uint32_t i = 2; i < count + 2; i++)
+        first[i] += first[i - 1];
+    for (uint32_t item = 0; item < count; item++) {
+        for (uint32_t i = needs.first[item]; i < needs.first[item + 1]; i++)
+            schedule->after[first[needs.before[i] + 1]++] = item;
+        atomic_init(&schedule->waiting_for[item], needs.first[item + 1] - needs.first[item]);
+        if (needs.first[item + 1] == needs.first[item])
+            make_ready(schedule, item);
+    }
 }
 
 void crew_run_after(Crew *crew, uint32_t count, Prerequisites prerequisites, CrewJob *job,
                     void *context)
 {
+    enum { BATCHES_PER_THREAD = 64 };
     Worker *caller = &crew->workers[0];
-    uint32_t wanted = MIN_OF(crew->count, count);
-    if (wanted <= 1) {
+    uint32_t hand_count = MIN_OF(crew->count, count);
+    if (hand_count <= 1) {
         for (uint32_t item = 0; item < count; item++)
             job(context, item, caller);
         return;
     }
-    Shift shift = {count, prerequisites, job, context, NULL, 0, count};
-    if (prerequisites.first)
-        shift.done = NEW(&caller->keep, atomic_bool, count);
-    Hand hands[LIMIT_THREADS];
-    for (uint32_t i = 0; i < wanted; i++)
-        hands[i] = (Hand){.shift = &shift, .worker = &crew->workers[i]};
-    uint32_t started = start_threads(hands, wanted);
-    work(&hands[0]);
-    for (uint32_t i = 1; i < started; i++)
-        pthread_join(hands[i].thread, NULL);
-    for (uint32_t i = 0; i < started; i++)
-        if (hands[i].failed && hands[i].item == shift.first_failed)
-            fail_with(&caller->trap, &hands[i].worker->trap.error);
+    Pool *pool = pool_with(crew, hand_count);
+    Schedule schedule = {0};
+    Shift shift = {count,   1 + count / (hand_count * BATCHES_PER_THREAD), job,
+                   context, prerequisites.first ? &schedule : NULL,        count};
+    if (shift.schedule)
+        schedule_init(&schedule, count, prerequisites, &caller->keep);
+    pool->shift = &shift;
+    call_all(pool);
+    work(&pool->hands[0], &shift);
+    pool->shift = NULL;
+    for (uint32_t waits = 0; pool->busy;)
+        wait_a_moment(&waits);
+    if (shift.first_failed < count)
+        fail_with(&caller->trap, &shift.error);
 }
 
 void crew_run(Crew *crew, uint32_t count, CrewJob *job, void *context)

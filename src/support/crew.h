@@ -16,15 +16,20 @@ typedef struct {
 typedef struct {
     Worker *workers; /* the first one is the calling thread */
     uint32_t count;
+    struct Pool *pool; /* the other threads, from the first run until `crew_rest` */
 } Crew;
 
 /* `threads` of 0 means one for each core. False if memory runs out. */
 bool crew_init(Crew *crew, uint32_t threads);
 void crew_release(Crew *crew);
 
+/* Between runs the other threads stay at hand, because to start one costs as much as a small run.
+ * This ends them, until the next run. */
+void crew_rest(Crew *crew);
+
 typedef void CrewJob(void *context, uint32_t item, Worker *worker);
 
-/* Runs `job` on each item below `count`; items are started in order. The caller must be inside a
+/* Runs `job` on each item below `count`. The caller must be inside a
  * `trap_run` of the first worker. If jobs fail, that trap gets the error of the earliest item, so
  * the error does not depend on the number of threads. */
 void crew_run(Crew *crew, uint32_t count, CrewJob *job, void *context);
@@ -34,7 +39,8 @@ typedef struct {
     const uint32_t *first, *before;
 } Prerequisites;
 
-/* As `crew_run`, but an item starts only when its prerequisites are done. */
+/* As `crew_run`, but an item starts only when its prerequisites are done. If several jobs fail, any
+ * of their errors is passed on. */
 void crew_run_after(Crew *crew, uint32_t count, Prerequisites prerequisites, CrewJob *job,
                     void *context);
 
