@@ -473,6 +473,10 @@ static AttrSet attrs_of_function(uint32_t does, const Function *function, bool h
                 {DOES_SYNC, ATTR_BIT(NOSYNC)},
                 {DOES_RETURN, ATTR_BIT(NORETURN)},
                 {DOES_RECURSE, ATTR_BIT(NORECURSE)}};
+    /* Callers take it that what writes nothing cannot synchronise, unless it is `convergent`. */
+    if (does & DOES_SYNC && !(does & MEMORY_ALL_WRITES) &&
+        !attrs_have(function->attrs->function, CONVERGENT))
+        does |= MEMORY_AT(MEMORY_INACCESSIBLE, MEMORY_READ | MEMORY_WRITE);
     AttrSet set = {.memory_denied = MEMORY_ALL & ~does};
     if (!has_pointer && (does | ARGUMENT_MEMORY) == (does | MEMORY_ALL))
         set.memory_denied = 0; /* it would deny only what there is none of */

@@ -514,6 +514,14 @@ static void define_leaves(Walk *walk)
     }
 }
 
+/* Among the intrinsics that we do not know are `llvm.frameaddress` and its kin. */
+static bool may_point_into_frame(const Function *function, ValueId id)
+{
+    Intrinsic intrinsic = value_intrinsic(function, value_at(function, id));
+    return value_at(function, id)->op == OP_ALLOCA || intrinsic == INTRINSIC_STACKSAVE ||
+           (intrinsic == INTRINSIC_OTHER && value_is_pointer(function, id));
+}
+
 /* Is there memory that dies with the call: stack slots, copies of arguments, variable arguments? */
 static bool has_frame(const Function *function)
 {
@@ -521,7 +529,7 @@ static bool has_frame(const Function *function)
     for (uint32_t i = 0; i < function->argument_count; i++)
         found |= (attrs_at(function->attrs, (Position)i)->flags & ATTRS_OF_COPIES) != 0;
     for (uint32_t i = function->argument_count; i < function->instruction_end && !found; i++)
-        found = function->values[i].op == OP_ALLOCA;
+        found = may_point_into_frame(function, (ValueId){i});
     return found;
 }
 

@@ -309,5 +309,27 @@ define void @calls_all(ptr %out, ptr %other) prefix ptr @in_prefix {
   ret void
 }
 
+; Refuted by any call: the frame is gone once the function has returned.
+; FORBID attr @own_frame return dereferenceable(1)
+; EXPECT attr @own_frame return nonnull
+declare ptr @llvm.frameaddress.p0(i32)
+define ptr @own_frame() {
+  %frame = call ptr @llvm.frameaddress.p0(i32 0)
+  %byte = load i8, ptr %frame
+  ret ptr %frame
+}
+
+; Refuted by a @barrier that waits for the other threads of its group.
+; FORBID attr @calls_wrapper function nosync
+declare void @barrier() convergent nounwind memory(none)
+define void @wraps_barrier() {
+  call void @barrier()
+  ret void
+}
+define void @calls_wrapper() {
+  call void @wraps_barrier()
+  ret void
+}
+
 !0 = !{i256 0, i256 2}
 !1 = !{i32 0, i32 2}
