@@ -51,7 +51,7 @@ def main() -> int:
     parser.add_argument("build", type=Path, help="a build folder with the tests on")
     parser.add_argument("words", nargs="*", help="only mutations whose titles hold one of these")
     parser.add_argument("--functions", type=int, default=30000, help="to try for each mutation")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     if found := judge("", options.build, options.functions):
         sys.exit(f"the judge fails without any mutation: {found}")
     mutations = [mutation for mutation in read_mutations()
