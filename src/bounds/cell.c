@@ -9,16 +9,22 @@ static bool runs_once_a_round(const Values *values, LoopId loop, ValueId instruc
            flow_on_every_round(values->flow, loop, block);
 }
 
-/* The first load of the cell in the blocks that lead to its store. */
-static ValueId first_load(const Values *values, LoopId loop, ValueId store)
+/* A write that misses one load by its type may still reach a load with another tag. */
+static bool reads_alike(const Function *function, const Value *value, ValueId load)
+{
+    const Value *model = value_at(function, load);
+    return value->op == OP_LOAD && id_equal(value->access.tbaa, model->access.tbaa) &&
+           accesses_coincide(function, value, model);
+}
+
+/* The first load like `load` in the blocks that lead to the store. */
+static ValueId first_load(const Values *values, LoopId loop, ValueId load, ValueId store)
 {
     const Function *function = values->function;
-    const Value *written = value_at(function, store);
     ValueId first = NO_VALUE, at = store;
     for (unsigned step = 0; step < MOST_INSTRUCTIONS; step++, at.index--) {
         const Value *value = value_at(function, at);
-        if (value->op == OP_LOAD && accesses_coincide(function, value, written) &&
-            runs_once_a_round(values, loop, at))
+        if (reads_alike(function, value, load) && runs_once_a_round(values, loop, at))
             first = at;
         if (at.index > block_at(function, value->block)->first)
             continue;
@@ -54,7 +60,7 @@ Cell cell_behind(Values *values, Aliases *aliases, LoopId loop, ValueId tested)
     trace_discard(values->trace, mark);
     if (!id_exists(store) || !runs_once_a_round(values, loop, store))
         return NO_CELL;
-    ValueId first = first_load(values, loop, store);
+    ValueId first = first_load(values, loop, load, store);
     if (!id_exists(first))
         return NO_CELL;
     return (Cell){loop, first, store, aliases_value_on_entry(aliases, load, loop),
@@ -66,9 +72,8 @@ ValueId cell_value_of(const Cell *cell, const Values *values, ValueId id)
 {
     const Function *function = values->function;
     const Value *value = value_at(function, id);
-    if (!id_exists(cell->load) || value->op != OP_LOAD ||
-        !loop_contains(&values->flow->loops, cell->loop, value->block) ||
-        !accesses_coincide(function, value, value_at(function, cell->store)))
+    if (!id_exists(cell->load) || !reads_alike(function, value, cell->load) ||
+        !loop_contains(&values->flow->loops, cell->loop, value->block))
         return NO_VALUE;
     if (flow_precedes(function, values->flow, cell->store, id))
         return cell->next;

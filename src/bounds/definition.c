@@ -94,14 +94,6 @@ static bool flagged_arithmetic(const Values *values, const Value *value, Reading
     return arithmetic(values, value, reading, promised != 0, &result->sum);
 }
 
-/* The address of a non-integral pointer may change from one cast to the next. */
-static bool is_unstable(const Function *function, const Value *cast)
-{
-    const Type *source = function_type_at(function, operand_value(function, cast, 0)->type);
-    return cast->op == OP_PTRTOINT &&
-           layout_pointer(&function->module->types->layout, source->address_space)->non_integral;
-}
-
 bool congruence_of(const Values *values, ValueId id, Reading reading, Congruence *result)
 {
     const Value *value = value_at(values->function, id);
@@ -122,12 +114,17 @@ bool congruence_of(const Values *values, ValueId id, Reading reading, Congruence
     case OP_GEP:
         return offset_address(values, value, result) && !result->sum.failed;
     case OP_PTRTOINT:
+        linear_add_value(&result->sum, values, operand(values->function, value, 0), READ_UNSIGNED,
+                         1);
+        return !result->sum.failed &&
+               type_is_plain_number(values->function->module->types,
+                                    operand_value(values->function, value, 0)->type);
     case OP_ZEXT:
     case OP_SEXT:
         reading = value->op == OP_SEXT ? READ_SIGNED : READ_UNSIGNED;
         linear_add_value(&result->sum, values, operand(values->function, value, 0),
                          value->flags & FLAG_NNEG ? READ_EITHER : reading, 1);
-        return !result->sum.failed && !is_unstable(values->function, value);
+        return !result->sum.failed;
     default:
         return false;
     }

@@ -81,7 +81,8 @@ static PointerFacts facts_of_number(const Function *function, const Value *cast)
     if (!value_as_int(function, operand(function, cast, 0), &address) ||
         !id_equal(cast->type, TYPE(PTR)))
         return (PointerFacts){0};
-    address = int_truncate(address, MIN_OF(function_type_at(function, cast->type)->width, 64U));
+    address =
+        int_truncate(address, MIN_OF(function_type_at(function, cast->type)->index_width, 64U));
     return (PointerFacts){
         .align_log2 = (uint8_t)MIN_OF(int_trailing_zeros(address, 0), (unsigned)MOST_ALIGN_LOG2),
         .nonnull = address != 0,

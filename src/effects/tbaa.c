@@ -2,7 +2,8 @@
 
 enum { LONGEST_PATH = 16 };
 
-/* Types are told apart by name. To take two of one name for the same only finds more overlaps. */
+/* Types under a root are told apart by name. To take two of one name for the same only finds more
+ * overlaps. */
 typedef struct {
     Str name;
     Int offset; /* of the access within it */
@@ -13,6 +14,7 @@ typedef struct TypePath {
     PathStep steps[LONGEST_PATH];
     uint32_t count;  /* 0 if the tag is malformed, too deep, or in the newer form */
     uint32_t access; /* the step of the type that is accessed */
+    MetaId root;
 } TypePath;
 
 static bool read_tuple(const Tbaa *tbaa, MetaId id, MetaNode *node)
@@ -56,6 +58,7 @@ static void follow_tag(const Tbaa *tbaa, MetaId id, TypePath *path)
         if (id_equal(at, tag.items[1].node))
             path->access = step;
         if (type.item_count == 1) {
+            path->root = at;
             path->count = path->access == NO_INDEX ? 0 : step + 1;
             return;
         }
@@ -94,7 +97,6 @@ bool tbaa_keeps_apart(Tbaa *tbaa, MetaId a, MetaId b)
     if (!id_exists(a) || !id_exists(b) || id_equal(a, b))
         return false;
     const TypePath *first = path_of(tbaa, a), *second = path_of(tbaa, b);
-    return first->count && second->count &&
-           str_equal(first->steps[first->count - 1].name, second->steps[second->count - 1].name) &&
+    return first->count && second->count && id_equal(first->root, second->root) &&
            !may_hold(first, second) && !may_hold(second, first);
 }

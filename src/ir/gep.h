@@ -5,7 +5,8 @@
 #include "ir/module.h"
 
 /* The term is `index * scale`, with the index sign-extended or truncated to the pointer's index
- * width. For a struct member there is no index, and the term is `scale`. */
+ * width. For a struct member there is no index, and the term is `scale`. A scale is not negative as
+ * a signed number of that width. */
 typedef struct {
     ValueId index;
     uint64_t scale;
@@ -16,7 +17,8 @@ typedef struct {
     const Value *gep;
     uint32_t next; /* operand */
     TypeId type;   /* what the last term selected */
-    bool failed;   /* a size is not known, or the GEP works on vectors */
+    bool failed;   /* a size is unknown or too large, or the GEP works on vectors */
+    uint64_t largest_scale;
 } GepWalk;
 
 /*     GepWalk walk = gep_walk(function, gep);

@@ -139,4 +139,14 @@ TypeId type_member(const Types *types, TypeId id, uint64_t index);
 /* As LLVM spells it. Parts nested very deeply are written as `...`. */
 void put_type(Buffer *out, const Types *types, TypeId id);
 
+/* For an integer or a pointer: are its bits just the number that comparisons and offsets work on?
+ * Not if it is a pointer that is non-integral, or has bits beyond its address. */
+static inline bool type_is_plain_number(const Types *types, TypeId id)
+{
+    const Type *type = type_at(types, id);
+    return type->kind != TYPE_POINTER ||
+           (type->index_width == type->width &&
+            !layout_pointer(&types->layout, type->address_space)->non_integral);
+}
+
 #endif

@@ -86,11 +86,9 @@ static bool only_rises(const Prover *prover, ValueId id)
     const Value *gep = value_at(function, id);
     if (!(gep->flags & FLAG_NSW) || !values_width(analysis->values, id))
         return false;
-    Int largest_scale = int_mask(function_type_at(function, gep->type)->index_width - 1);
     GepWalk walk = gep_walk(function, gep);
     for (GepTerm term; gep_next(&walk, &term);)
-        if (term.scale > largest_scale ||
-            (id_exists(term.index) && !is_nonnegative(prover, term.index, id)))
+        if (id_exists(term.index) && !is_nonnegative(prover, term.index, id))
             return false;
     return !walk.failed;
 }

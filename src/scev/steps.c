@@ -234,7 +234,6 @@ static unsigned steps_of_element(Translation *translation, const Value *gep, Loo
         if (expr_is_invariant(exprs, index, loop))
             continue;
         if (counters++ || !id_exists(index) || expr_width(exprs, index) > width ||
-            term.scale >= int_sign_bit(width) ||
             !scaled_step_fits(translation, term.index, loop, range_constant(term.scale, width)))
             return 0;
         steps = steps_of_value(translation, term.index, loop, budget);

@@ -44,13 +44,16 @@ unsigned translate_width(const Translation *translation, TypeId id)
 
 /* ---- Values that stand for themselves ---- */
 
-/* Do equal operands give it equal results? Not so for `freeze`, or for floating-point arithmetic.
- */
+/* Do equal operands give it equal results? Not so for `freeze`, for floating-point arithmetic,
+ * or for the address of a non-integral pointer. */
 static bool is_function_of_operands(const Function *function, const Value *value)
 {
     if (value->op == OP_CALL)
         return intrinsic_info[value_intrinsic(function, value)].only_computes &&
                value_intrinsic(function, value) != INTRINSIC_THREADLOCAL_ADDRESS;
+    if (value->op == OP_PTRTOINT || value->op == OP_PTRTOADDR)
+        return type_is_plain_number(function->module->types,
+                                    operand_value(function, value, 0)->type);
     OpForm form = op_info[value->op].form;
     return form == FORM_INT_BINARY || form == FORM_CAST || value->op == OP_ICMP ||
            value->op == OP_SELECT || value->op == OP_GEP || value->op == OP_EXTRACTVALUE ||

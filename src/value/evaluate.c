@@ -92,17 +92,6 @@ static Known resize(const Known *known, Opcode extension, unsigned width)
     return known_cast(width < known->range.width ? OP_TRUNC : extension, 0, known, width);
 }
 
-/* The bits of a pointer are its address only in an integral address space, and an offset moves all
- * of them only if it is as wide. */
-static bool is_plain_address(const Function *function, TypeId id)
-{
-    const Type *type = function_type_at(function, id);
-    if (type->kind != TYPE_POINTER)
-        return true;
-    return type->index_width == type->width &&
-           !layout_pointer(&function->module->types->layout, type->address_space)->non_integral;
-}
-
 static Known offset_of(const Function *function, const Node *node, const Value *gep, unsigned width)
 {
     if (gep->flags & FLAG_CONSTANT_OFFSET)
@@ -112,8 +101,6 @@ static Known offset_of(const Function *function, const Node *node, const Value *
     GepWalk walk = gep_walk(function, gep);
     uint32_t index = 1;
     for (GepTerm term; gep_next(&walk, &term); index++) {
-        if (term.scale > int_mask(width - 1))
-            return known_nothing(width);
         Known part = known_constant(term.scale, width);
         if (id_exists(term.index)) {
             Known count = resize(input(node, index), OP_SEXT, width);
@@ -128,7 +115,7 @@ static Known offset_of(const Function *function, const Node *node, const Value *
  * or just past it, unless the offset is zero; and where null is invalid, no object is there. */
 static Known address(const Function *function, const Node *node, const Value *gep, unsigned width)
 {
-    if (!is_plain_address(function, gep->type))
+    if (!type_is_plain_number(function->module->types, gep->type))
         return known_nothing(width);
     const Known *base = input(node, 0);
     Known offset = offset_of(function, node, gep, width);
@@ -164,8 +151,9 @@ static Known intrinsic_result(const Function *function, const Node *node, const 
     if (intrinsic == INTRINSIC_EXPECT)
         return *a;
     if (intrinsic == INTRINSIC_PTRMASK)
-        return is_plain_address(function, call->type) ? known_binary(OP_AND, 0, a, b)
-                                                      : known_nothing(width);
+        return type_is_plain_number(function->module->types, call->type)
+                   ? known_binary(OP_AND, 0, a, b)
+                   : known_nothing(width);
     Bits bits[] = {a->bits, b->bits, input(node, node->input_count - 1)->bits};
     Known known = {range_intrinsic(intrinsic, a->range, b->range, width),
                    bits_intrinsic(intrinsic, bits, width), 1, 1};
@@ -194,8 +182,8 @@ static Known call_result(Values *values, const Node *node, const Value *call, un
 static Known conversion(const Function *function, const Node *node, const Value *cast,
                         unsigned width)
 {
-    if (!is_plain_address(function, cast->type) ||
-        !is_plain_address(function, operand_value(function, cast, 0)->type))
+    if (!type_is_plain_number(function->module->types, cast->type) ||
+        !type_is_plain_number(function->module->types, operand_value(function, cast, 0)->type))
         return known_nothing(width);
     return resize(input(node, 0), OP_ZEXT, width);
 }
