@@ -94,7 +94,8 @@ static bool is_determined(Slice *slice, ValueId id)
     case OP_LOAD:
         return aliases_load_is_fixed(translation_of(bounder->evolution)->aliases, id, bounder->id);
     case OP_CALL:
-        return intrinsic_info[value_intrinsic(bounder->function, value)].only_computes;
+        return intrinsic_info[value_intrinsic(bounder->function, value)].only_computes &&
+               function_type_at(bounder->function, value->type)->kind != TYPE_FLOATING;
     case OP_ICMP:
     case OP_SELECT:
     case OP_GEP:

@@ -49,6 +49,7 @@ typedef enum {
     HELPER,
     SCATTER,
     SIDE_EFFECT,
+    SETS_JUMP,
     TRAP,
 } BehaviourKind;
 
@@ -84,6 +85,7 @@ static const Behaviour behaviours[] = {
     [HELPER] = {SIMPLE, ANY, true},
     [SCATTER] = {SIMPLE, MEMORY_ALL_WRITES, true},
     [SIDE_EFFECT] = {SIMPLE, HIDDEN},
+    [SETS_JUMP] = {ATTR_BIT(NOUNWIND) | ATTR_BIT(RETURNS_TWICE), ANY},
     [TRAP] = {ATTR_BIT(NOUNWIND) | ATTR_BIT(NORETURN) | ATTR_BIT(NOFREE) | ATTR_BIT(NOCALLBACK),
               MEMORY_AT(MEMORY_INACCESSIBLE, MEMORY_WRITE)},
 };
@@ -158,6 +160,7 @@ static const Known known_intrinsics[INTRINSIC_COUNT] = {
     [INTRINSIC_PTRMASK] = {NULL, "p(Ii)", PURE},
     [INTRINSIC_STACKSAVE] = {NULL, "p()", HELPER},
     [INTRINSIC_STACKRESTORE] = {NULL, "v(p)", HELPER},
+    [INTRINSIC_SETJMP] = {NULL, "i(p)", SETS_JUMP},
     [INTRINSIC_SIDEEFFECT] = {NULL, "v()", SIDE_EFFECT},
     [INTRINSIC_TRAP] = {NULL, "v()", TRAP},
     [INTRINSIC_UBSANTRAP] = {NULL, "v(i)", TRAP},

@@ -80,6 +80,7 @@
     X(THREADLOCAL_ADDRESS, "threadlocal.address",    1, 0,           true)    \
     X(STACKSAVE,          "stacksave",               0, 0,           false)   \
     X(STACKRESTORE,       "stackrestore",            1, 0,           false)   \
+    X(SETJMP,             "eh.sjlj.setjmp",          1, 0,           false)   \
     X(SIDEEFFECT,         "sideeffect",              0, 0,           false)   \
     X(DONOTHING,          "donothing",               0, 0,           true)    \
     X(TRAP,               "trap",                    0, 0,           false)   \

@@ -186,7 +186,8 @@ static bool calls_setjmp(const Function *function)
 {
     for (uint32_t i = 0; i < function->call_count; i++) {
         const CallSite *site = &function->calls[i];
-        if (attrs_have(site->attrs->function, RETURNS_TWICE) ||
+        if (site->intrinsic == INTRINSIC_SETJMP ||
+            attrs_have(site->attrs->function, RETURNS_TWICE) ||
             (id_exists(site->callee) &&
              attrs_have(function_at(function->module, site->callee)->attrs->function,
                         RETURNS_TWICE)))

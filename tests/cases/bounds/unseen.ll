@@ -193,6 +193,59 @@ exit:
   ret void
 }
 
+; `__builtin_setjmp` has no `returns_twice`. After a jump from @more the limit is 7.
+; FORBID loop @builtin_jump %loop max<7
+define void @builtin_jump(ptr %buffer) {
+entry:
+  %limit = alloca i8
+  store i8 0, ptr %limit
+  call i32 @llvm.eh.sjlj.setjmp(ptr %buffer)
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %n = load i8, ptr %limit
+  %next = add i8 %i, 1
+  %again = icmp ult i8 %i, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  store i8 7, ptr %limit
+  call i1 @more()
+  ret void
+}
+
+; With a signalling NaN for %x, each round may or may not make it quiet.
+; FORBID loop @chosen_nan %loop bounded
+define void @chosen_nan(float %x) mustprogress {
+entry:
+  br label %loop
+loop:
+  %root = call float @llvm.sqrt.f32(float %x)
+  %again = call i1 @llvm.is.fpclass.f32(float %root, i32 1)
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+; After a jump from @more the counter starts at -100.
+; FORBID loop @cell_after_jump %loop max<100
+define void @cell_after_jump(ptr %buffer) {
+entry:
+  %cell = alloca i8
+  store i8 0, ptr %cell
+  call i32 @setjmp(ptr %buffer)
+  br label %loop
+loop:
+  %i = load i8, ptr %cell
+  %next = add nsw i8 %i, 1
+  store i8 %next, ptr %cell
+  %again = icmp slt i8 %i, 10
+  br i1 %again, label %loop, label %exit
+exit:
+  store i8 -100, ptr %cell
+  call i1 @more()
+  ret void
+}
+
 !0 = distinct !{!"root"}
 !1 = distinct !{!"root"}
 !2 = !{!"a", !0, i64 0}
