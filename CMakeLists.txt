@@ -9,6 +9,7 @@ project(irfacts VERSION ${CMAKE_MATCH_1} LANGUAGES C
 option(IRFACTS_TESTS "Build the tests" OFF)
 option(IRFACTS_WERROR "Treat warnings as errors" OFF)
 option(IRFACTS_INSTALL "Make rules to install and package" ${PROJECT_IS_TOP_LEVEL})
+option(IRFACTS_STATIC_COMMAND "Link the C library into the command" ${PROJECT_IS_TOP_LEVEL})
 set(IRFACTS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -46,6 +47,9 @@ add_executable(irfacts ${command_sources})
 add_executable(irfacts::command ALIAS irfacts)
 target_include_directories(irfacts PRIVATE include)
 target_link_libraries(irfacts PRIVATE $<LINK_ONLY:irfacts_core>)
+if(IRFACTS_STATIC_COMMAND AND NOT IRFACTS_SANITIZE)
+  target_link_options(irfacts PRIVATE -static-pie) # the dynamic loader is a tenth of a short run
+endif()
 
 include(cmake/libraries.cmake)
 if(IRFACTS_INSTALL)

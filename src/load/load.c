@@ -106,6 +106,7 @@ void program_load(Program *program, Str input, LoadOptions options, Crew *crew)
     if (input.length > LIMIT_FILE_BYTES)
         fail(&crew->workers[0].trap, ERROR_LIMIT, NO_OFFSET,
              "the file is larger than 2 GiB; split it, with llvm-split for one");
+    crew_wake(crew);
     if (program->module.is_bitcode) {
         program->module.release = options.release;
         bitcode_read_outline(&program->module, &crew->workers[0]);

@@ -1,7 +1,7 @@
 #include "report/each.h"
 
 /* Threads take a part at a time. When a window of parts is done, they are passed on in order. */
-enum { PART_VALUES = 4096, PARTS_PER_THREAD = 32 };
+enum { PART_VALUES = 4096, PARTS_PER_THREAD = 16 };
 
 typedef struct {
     Selection selection;
@@ -11,7 +11,6 @@ typedef struct {
 } Part;
 
 typedef struct {
-    Region region;
     Arena arena;
     Buffer text;
     Json json;
@@ -60,9 +59,8 @@ static Selection take_part(Selection *rest)
     return part;
 }
 
-static void write_windows(void *context)
+static void write_windows(Window *window)
 {
-    Window *window = context;
     uint32_t threads = window->crew->count;
     window->parts = NEW_RAW(&window->spools[0].arena, Part, threads * PARTS_PER_THREAD);
     while (window->rest.first < window->rest.end) {
@@ -93,13 +91,9 @@ void report_each(Json *json, Selection selection, FunctionWriter *writer, const 
     window.spools = NEW(json->string.arena, Spool, crew->count);
     for (uint32_t i = 0; i < crew->count; i++) {
         Spool *spool = &window.spools[i];
-        spool->arena = arena_in(&spool->region, &crew->workers[i].trap);
+        spool->arena = crew->workers[i].spool;
         spool->text.arena = &spool->arena;
         spool->json = json_new(&spool->text, &spool->arena);
     }
-    bool done = trap_run(&caller->trap, write_windows, &window);
-    for (uint32_t i = 0; i < crew->count; i++)
-        region_release(&window.spools[i].region);
-    if (!done)
-        fail_with(&caller->trap, &caller->trap.error);
+    write_windows(&window);
 }

@@ -69,6 +69,7 @@ const Solution *solve(const Program *program, SolveOptions options, Crew *crew)
         [SOLVE_DOWNWARD] = sweep_downward, [SOLVE_AGAIN] = sweep_again,
         [SOLVE_LOOPS] = sweep_loops,       [SOLVE_POINTERS] = solve_pointers};
     double start = clock_seconds();
+    crew_wake(crew);
     Arena *keep = &crew->workers[0].keep;
     const Module *module = &program->module;
     uint32_t count = module->function_count;

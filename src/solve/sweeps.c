@@ -311,19 +311,15 @@ void sweep_again(Run *run, Crew *crew)
 
 /* ---- In any order: the loops that have no counts yet, and the sites of pointers ---- */
 
-static void visit_last(void *context, uint32_t item, Worker *worker)
+static void visit_last(Run *run, FunctionId id, Worker *worker)
 {
-    Run *run = context;
-    FunctionId id = {item};
-    if (!run->before[item].is_defined)
-        return;
-    FunctionFacts *facts = &run->solution->functions[item];
+    FunctionFacts *facts = &run->solution->functions[id.index];
     Arena work = worker->work;
     const Live *live = run_live(run, id, 0, &work, worker);
     Visit visit = {
-        run,  id,           facts->body.function,  &run->solution->program->flows[item],
+        run,  id,           facts->body.function,  &run->solution->program->flows[id.index],
         live, .work = work, .keep = &worker->keep, .trace = run_trace(run, id, 0, worker)};
-    const AttrList *known = run->before[item].attrs;
+    const AttrList *known = run->before[id.index].attrs;
     if (!run->options.without_loops && facts->loop_count != visit.flow->loops.count)
         visit_count(&visit, visit_analyse(&visit, known));
     SiteInputs inputs = {
@@ -332,7 +328,29 @@ static void visit_last(void *context, uint32_t item, Worker *worker)
     facts->sites = sites_find(&inputs, visit.keep, &work, visit.trace);
 }
 
+typedef struct {
+    Run *run;
+    FunctionId *order;
+} LastSweep;
+
+static void visit_in_turn(void *context, uint32_t item, Worker *worker)
+{
+    const LastSweep *sweep = context;
+    visit_last(sweep->run, sweep->order[item], worker);
+}
+
+/* The dearest functions go first, so that no thread is left alone with one at the end. */
 void sweep_loops(Run *run, Crew *crew)
 {
-    crew_run(crew, run->module->function_count, visit_last, run);
+    enum { MANY_LOOPS = 8, MANY_VALUES = 2048 };
+    uint32_t count = run->graph.definition_count, front = 0, back = count;
+    LastSweep sweep = {run, NEW_RAW(&crew->workers[0].keep, FunctionId, count)};
+    for (FunctionId id = {run->module->function_count}; id.index--;) {
+        const Function *function = function_at(run->module, id);
+        bool is_dear = run->solution->program->flows[id.index].loops.count >= MANY_LOOPS ||
+                       function->value_count >= MANY_VALUES;
+        if (function->is_defined)
+            sweep.order[is_dear ? front++ : --back] = id;
+    }
+    crew_run(crew, count, visit_in_turn, &sweep);
 }

@@ -32,6 +32,30 @@ static _Noreturn void out_of_memory(const Arena *arena)
     fail(arena->trap, ERROR_MEMORY, NO_OFFSET, "out of memory");
 }
 
+/* Null if memory has run out. */
+static Chunk *map_pages(size_t size)
+{
+    Chunk *chunk = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (chunk == MAP_FAILED)
+        return NULL;
+    if (size >= HUGE_PAGE)
+        madvise(chunk, size, MADV_HUGEPAGE);
+    chunk->size = size;
+    return chunk;
+}
+
+void regions_share_page(Region *regions, const uint8_t *sixteenths, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (regions[i].chunks)
+            return;
+    char *next = (char *)map_pages(HUGE_PAGE);
+    for (size_t i = 0; next && i < count; next += regions[i++].chunks->size) {
+        regions[i].chunks = (Chunk *)next;
+        regions[i].chunks->size = sixteenths[i] * (HUGE_PAGE / 16);
+    }
+}
+
 static Chunk *map_chunk(const Arena *arena, size_t needed, size_t previous_size)
 {
     size_t size = previous_size < LARGEST_CHUNK / 2 ? 2 * previous_size : LARGEST_CHUNK;
@@ -39,12 +63,9 @@ static Chunk *map_chunk(const Arena *arena, size_t needed, size_t previous_size)
         size = needed;
     if (size > SMALLEST_CHUNK)
         size = ((size - 1) | (HUGE_PAGE - 1)) + 1;
-    Chunk *chunk = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (chunk == MAP_FAILED)
+    Chunk *chunk = map_pages(size);
+    if (!chunk)
         out_of_memory(arena);
-    if (size >= HUGE_PAGE)
-        madvise(chunk, size, MADV_HUGEPAGE);
-    chunk->size = size;
     return chunk;
 }
 

@@ -29,6 +29,10 @@ typedef struct {
 Arena arena_in(Region *region, Trap *trap);
 void region_release(Region *region);
 
+/* Starts empty regions off with parts of one huge page, so that each need not take one of its own.
+ * The parts add up to sixteen. If memory has run out, the first allocation will say so. */
+void regions_share_page(Region *regions, const uint8_t *sixteenths, size_t count);
+
 /* Moves to a chunk with room for `count` items. For `arena_take` only. */
 void arena_grow(Arena *arena, size_t count, size_t size);
 

@@ -14,6 +14,13 @@ enum { STACK_BYTES = 1 << 20 };
 /* A thread that has nothing to do looks this often before it sleeps, since waking takes long. */
 enum { PATIENCE = 4000 };
 
+/* On the worker's own thread, since to clear a page takes time. */
+static void worker_prepare(Worker *worker)
+{
+    static const uint8_t sixteenths[COUNT_OF(worker->regions)] = {6, 6, 2, 2};
+    regions_share_page(worker->regions, sixteenths, COUNT_OF(sixteenths));
+}
+
 bool crew_init(Crew *crew, uint32_t threads)
 {
     cpu_set_t cores;
@@ -29,7 +36,10 @@ bool crew_init(Crew *crew, uint32_t threads)
         worker->keep = arena_in(&worker->regions[0], &worker->trap);
         worker->work = arena_in(&worker->regions[1], &worker->trap);
         worker->scratch = arena_in(&worker->regions[2], &worker->trap);
+        worker->spool = arena_in(&worker->regions[3], &worker->trap);
     }
+    if (crew->workers)
+        worker_prepare(crew->workers);
     return crew->workers != NULL;
 }
 
@@ -77,6 +87,7 @@ typedef struct Pool {
     atomic_bool must_stop;
     Shift *_Atomic shift; /* null once the caller has run out of items */
     atomic_uint busy;     /* other threads that may be looking at it */
+    cpu_set_t cores;      /* that the caller may use */
     uint32_t hand_count;
     Hand hands[];
 } Pool;
@@ -163,6 +174,8 @@ static void *serve(void *context)
 {
     Hand *hand = context;
     Pool *pool = hand->pool;
+    sched_setaffinity(0, sizeof pool->cores, &pool->cores);
+    worker_prepare(hand->worker);
     for (uint32_t heard = 0; heard = wait_for_call(pool, heard), !pool->must_stop;) {
         pool->busy++;
         Shift *shift = pool->shift;
@@ -171,6 +184,15 @@ static void *serve(void *context)
         pool->busy--;
     }
     return NULL;
+}
+
+/* A new thread may be put on its creator's core, and stay there for longer than a whole run. */
+static void start_elsewhere(const Pool *pool, pthread_attr_t *attributes)
+{
+    cpu_set_t others = pool->cores;
+    CPU_CLR(sched_getcpu(), &others);
+    if (CPU_COUNT(&others))
+        pthread_attr_setaffinity_np(attributes, sizeof others, &others);
 }
 
 /* A thread that cannot start leaves its share to the rest. */
@@ -182,12 +204,14 @@ static Pool *pool_with(Crew *crew, uint32_t hand_count)
         if (!pool)
             fail(&crew->workers[0].trap, ERROR_MEMORY, NO_OFFSET, "out of memory");
         *pool = (Pool){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .hand_count = 1};
+        sched_getaffinity(0, sizeof pool->cores, &pool->cores);
         for (uint32_t i = 0; i < crew->count; i++)
             pool->hands[i] = (Hand){.pool = pool, .worker = &crew->workers[i]};
     }
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    start_elsewhere(pool, &attributes);
     for (; pool->hand_count < hand_count; pool->hand_count++) {
         Hand *hand = &pool->hands[pool->hand_count];
         if (pthread_create(&hand->thread, &attributes, serve, hand) != 0)
@@ -195,6 +219,12 @@ static Pool *pool_with(Crew *crew, uint32_t hand_count)
     }
     pthread_attr_destroy(&attributes);
     return pool;
+}
+
+void crew_wake(Crew *crew)
+{
+    if (crew->count > 1)
+        pool_with(crew, crew->count);
 }
 
 void crew_rest(Crew *crew)

@@ -8,9 +8,10 @@ typedef struct {
     _Alignas(64) Arena keep; /* lives as long as the crew */
     Arena work;    /* a job copies this for what must last while it deals with one function */
     Arena scratch; /* passed by value */
+    Arena spool;   /* a copy holds output until the caller passes it on */
     Trap trap;
     uint32_t index;
-    Region regions[3];
+    Region regions[4];
 } Worker;
 
 typedef struct {
@@ -23,8 +24,9 @@ typedef struct {
 bool crew_init(Crew *crew, uint32_t threads);
 void crew_release(Crew *crew);
 
-/* Between runs the other threads stay at hand, because to start one costs as much as a small run.
- * This ends them, until the next run. */
+/* To start a thread takes as long as a small run, so the other threads stay at hand between runs.
+ * These start them ahead of a run, and end them until the next. */
+void crew_wake(Crew *crew);
 void crew_rest(Crew *crew);
 
 typedef void CrewJob(void *context, uint32_t item, Worker *worker);
