@@ -35,7 +35,7 @@ static void bind_contents_of_slots(const Words *words, MetaId *variables, Opcode
 void words_read_names(Words *words)
 {
     const Function *original = words->body.original;
-    if (words->variables || !id_exists(original->subprogram))
+    if (words->variables || !words->has_variables)
         return;
     MetaId *variables = NEW_NONE(words->arena, MetaId, words->body.function->value_count);
     MetaId *slots = NEW_NONE(words->arena, MetaId, original->value_count);
@@ -56,7 +56,7 @@ void words_read_names(Words *words)
 static MetaId variable_of(Words *words, ValueId value)
 {
     const Function *function = words->body.function;
-    if (!id_exists(function->subprogram) || value_is_constant(function, value))
+    if (!words->has_variables || value_is_constant(function, value))
         return NO_META;
     words_read_names(words);
     ValueId slot = body_slot_of(&words->body, value);
@@ -195,8 +195,7 @@ static Spelling spell(Words *words, ValueId id, int depth)
 
 void put_operand_words(Buffer *out, Words *words, ValueId id, bool needs_parentheses)
 {
-    bool has_source = id_exists(words->body.function->subprogram);
-    Spelling spelling = has_source ? spell(words, id, DEEPEST) : NO_SPELLING;
+    Spelling spelling = words->has_variables ? spell(words, id, DEEPEST) : NO_SPELLING;
     needs_parentheses &= spelling.is_loose;
     put(out, needs_parentheses ? "(" : "");
     if (spelling.text.length)

@@ -7,7 +7,10 @@ Words words_of(const Solution *solution, FunctionId function, Arena *arena)
     Body body = solution_facts(solution, function)->body;
     if (!body.function)
         body = body_unchanged(function_at(&solution->program->module, function));
-    return (Words){.body = body, .flow = &solution->program->flows[function.index], .arena = arena};
+    return (Words){.body = body,
+                   .flow = &solution->program->flows[function.index],
+                   .arena = arena,
+                   .has_variables = id_exists(body.function->subprogram)};
 }
 
 Place words_place(Words *words, ValueId value)

@@ -11,6 +11,7 @@ typedef struct {
     Body body;
     const Flow *flow;
     Arena *arena;            /* it may be that of the buffers that are written to */
+    bool has_variables;      /* if not, values go by their IR names */
     const MetaId *variables; /* by value: the variable that it is */
     const MetaId *slots;     /* by value of the original: the variable that it points to */
 } Words;

@@ -1,5 +1,6 @@
 #include "report/facts.h"
 
+#include "explain/words.h"
 #include "ir/name.h"
 #include "report/place.h"
 #include "source/place.h"
@@ -55,6 +56,21 @@ static void write_count(Json *json, const LoopFacts *loop)
         json_string(json, "obstacle", rule_info[loop->obstacle].name);
 }
 
+/* With IR names, as in the rest of the record: to learn those of the source, the function would
+ * have to be read again. */
+static void write_reason(Json *json, const Solution *solution, FunctionId function,
+                         const LoopFacts *loop, Arena *arena)
+{
+    if (loop->bounded) {
+        json_null(json, "reason");
+        return;
+    }
+    Words words = words_of(solution, function, arena);
+    words.has_variables = false;
+    put_loop_obstacle(json_open_string(json, "reason"), &words, loop);
+    json_close_string(json);
+}
+
 static void write_loops(Json *json, const Function *function, const void *context, Arena *work,
                         Arena scratch)
 {
@@ -73,6 +89,7 @@ static void write_loops(Json *json, const Function *function, const void *contex
         Arena arena = *work;
         json_place(json, "source", place_of_loop(function, flow, id, &arena));
         write_count(json, loop);
+        write_reason(json, solution, function->id, loop, &arena);
         json_close_object(json);
     }
 }

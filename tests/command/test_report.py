@@ -17,6 +17,7 @@ def test_json(irfacts):
     assert (checksum["depth"], checksum["exact"]) == (1, "(0 smax %1)")
     assert (digits["max"], digits["ends"], digits["obstacle"]) == ("9", True, None)
     assert (skip["exact"], skip["max"], skip["ends"]) == (None, None, False) and skip["obstacle"]
+    assert digits["reason"] is None and "next_byte() at scan.c:30" in skip["reason"]
     assert {"function": "@checksum", "position": "%0", "attr": "nonnull"} in report["attrs"]
 
 
