@@ -4,7 +4,7 @@
  * stand for any number of fields. */
 enum { MOST_ABBREV_FIELDS = 128, WIDEST_FIELD = 32 };
 
-const char char6_alphabet[64] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+const char char6_alphabet[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
 /* A peek holds nine chunks of VBR6. This has the lowest bit of each. */
 #define CHUNKS 0x1041041041041U

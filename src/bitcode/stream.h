@@ -84,7 +84,7 @@ typedef struct {
     Arena *arena;
 } Record;
 
-extern const char char6_alphabet[64];
+extern const char char6_alphabet[];
 
 __attribute__((cold)) _Noreturn void damaged(Trap *trap, uint64_t bit, const char *what);
 
