@@ -76,3 +76,12 @@ void anchor_define(Anchors *anchors, ValueId id)
     }
     anchors->of[id.index] = anchor;
 }
+
+Anchors anchors_new(const Function *function, Arena *arena)
+{
+    Anchors anchors = {function, NEW_RAW(arena, Anchor, function->value_count)};
+    for (ValueId id = {function->instruction_end}; id.index < function->value_count; id.index++)
+        if (anchor_derives(value_at(function, id)))
+            anchor_define(&anchors, id);
+    return anchors;
+}

@@ -16,10 +16,8 @@ typedef struct {
     Anchor *of; /* by value; set only for those that `anchor_derives` */
 } Anchors;
 
-static inline Anchors anchors_new(const Function *function, Arena *arena)
-{
-    return (Anchors){function, NEW_RAW(arena, Anchor, function->value_count)};
-}
+/* With those of the constant expressions defined. */
+Anchors anchors_new(const Function *function, Arena *arena);
 
 static inline bool anchor_derives(const Value *value)
 {

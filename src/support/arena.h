@@ -12,6 +12,14 @@
 
 #include "support/error.h"
 
+/* Scratch memory is reused, so MemorySanitizer must be told when it is handed out again. */
+#ifdef IRF_MEMORY_SANITIZER
+#include <sanitizer/msan_interface.h>
+#define MARK_UNINITIALISED(block, bytes) __msan_allocated_memory(block, bytes)
+#else
+#define MARK_UNINITIALISED(block, bytes) ((void)0)
+#endif
+
 typedef struct Chunk Chunk;
 
 typedef struct {
@@ -49,6 +57,7 @@ static inline void *arena_take(Arena *arena, size_t count, size_t size)
     arena->room -= taken;
     ASAN_POISON_MEMORY_REGION(block, taken); /* the padding shows overruns */
     ASAN_UNPOISON_MEMORY_REGION(block, bytes);
+    MARK_UNINITIALISED(block, bytes);
     return block;
 }
 

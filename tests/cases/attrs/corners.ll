@@ -331,5 +331,16 @@ define void @calls_wrapper() {
   ret void
 }
 
+; An offset from a constant address says nothing of a parameter. Refuted by %p = null.
+; FORBID attr @from_constant %p nonnull
+; EXPECT attr @from_constant %q nonnull
+@pairs = global [4 x [2 x i32]] zeroinitializer
+define i32 @from_constant(ptr %p, ptr %q) {
+  %at = getelementptr inbounds i8, ptr getelementptr inbounds (i8, ptr @pairs, i64 8), i64 4
+  %v = load i32, ptr %at
+  store i32 %v, ptr %q
+  ret i32 %v
+}
+
 !0 = !{i256 0, i256 2}
 !1 = !{i32 0, i32 2}
