@@ -22,7 +22,7 @@ void region_release(Region *region)
     while (region->chunks) {
         Chunk *chunk = region->chunks;
         region->chunks = chunk->next;
-        ASAN_UNPOISON_MEMORY_REGION(chunk, chunk->size);
+        MARK_FRESH(chunk, chunk->size);
         munmap(chunk, chunk->size);
     }
 }

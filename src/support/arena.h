@@ -7,17 +7,22 @@
 #define IRF_SUPPORT_ARENA_H
 
 #include <assert.h>
-#include <sanitizer/asan_interface.h>
 #include <string.h>
 
 #include "support/error.h"
 
-/* Scratch memory is reused, so MemorySanitizer must be told when it is handed out again. */
-#ifdef IRF_MEMORY_SANITIZER
+/* The sanitizers cannot see into an arena unless they are told what it hands out. */
+#if defined(IRF_ADDRESS_SANITIZER)
+#include <sanitizer/asan_interface.h>
+#define MARK_UNUSABLE(block, bytes) __asan_poison_memory_region(block, bytes)
+#define MARK_FRESH(block, bytes) __asan_unpoison_memory_region(block, bytes)
+#elif defined(IRF_MEMORY_SANITIZER)
 #include <sanitizer/msan_interface.h>
-#define MARK_UNINITIALISED(block, bytes) __msan_allocated_memory(block, bytes)
+#define MARK_UNUSABLE(block, bytes) ((void)0)
+#define MARK_FRESH(block, bytes) __msan_allocated_memory(block, bytes)
 #else
-#define MARK_UNINITIALISED(block, bytes) ((void)0)
+#define MARK_UNUSABLE(block, bytes) ((void)0)
+#define MARK_FRESH(block, bytes) ((void)0)
 #endif
 
 typedef struct Chunk Chunk;
@@ -55,9 +60,8 @@ static inline void *arena_take(Arena *arena, size_t count, size_t size)
     size_t taken = (bytes | (ARENA_ALIGNMENT - 1)) + 1;
     arena->next += taken;
     arena->room -= taken;
-    ASAN_POISON_MEMORY_REGION(block, taken); /* the padding shows overruns */
-    ASAN_UNPOISON_MEMORY_REGION(block, bytes);
-    MARK_UNINITIALISED(block, bytes);
+    MARK_UNUSABLE(block, taken); /* the padding shows overruns */
+    MARK_FRESH(block, bytes);
     return block;
 }
 
