@@ -143,6 +143,11 @@ static void copy_until(Copier *copier, uint32_t end)
     }
 }
 
+static bool is_word_byte(char c)
+{
+    return (c >= 'a' && c <= 'z') || is_digit(c);
+}
+
 static void apply_patches(Writer *w, Copier *copier)
 {
     Patch *patches = w->patches.items;
@@ -156,8 +161,13 @@ static void apply_patches(Writer *w, Copier *copier)
             continue;
         copy_until(copier, patches[i].replaced.start);
         copier->copied = patches[i].replaced.end;
-        if (text.end > text.start)
-            put_str(copier->out, (Str){w->texts.bytes + text.start, text.end - text.start});
+        if (text.end == text.start)
+            continue;
+        put_str(copier->out, (Str){w->texts.bytes + text.start, text.end - text.start});
+        /* The input needs no blank after a bracket, as in `dereferenceable(8)ptr`; a word does. */
+        if (is_word_byte(w->texts.bytes[text.end - 1]) &&
+            is_word_byte(copier->input[copier->copied]))
+            put_char(copier->out, ' ');
     }
     w->patches.count = 0;
     w->texts.length = 0;

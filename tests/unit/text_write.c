@@ -73,6 +73,13 @@ static void attributes_replace_their_kind(Crew *crew)
                             "ptr captures(none), i8 range(i8 -3, 7) %n) { ret ptr %p }");
 }
 
+static void a_new_word_stays_apart_from_the_next(Crew *crew)
+{
+    Editor editor = editor_for(crew, 0, "define dereferenceable(8)ptr @f(ptr %p) { ret ptr %p }");
+    add_attrs(&editor, NULL, AT_RESULT, "nonnull");
+    assert_written(&editor, "define dereferenceable(8) nonnull ptr @f(ptr %p) { ret ptr %p }");
+}
+
 static void a_shared_group_is_left_alone(Crew *crew)
 {
     Editor editor = editor_for(crew, 0,
@@ -260,12 +267,19 @@ static void a_heap_block_becomes_a_slot(Crew *crew)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(without_edits_nothing_changes),      TEST(attributes_replace_their_kind),
-        TEST(a_shared_group_is_left_alone),       TEST(old_releases_get_old_spellings),
-        TEST(arguments_are_found_among_brackets), TEST(flags_come_in_their_usual_order),
-        TEST(new_instructions_take_the_location), TEST(removal_leaves_a_gap),
-        TEST(removal_renumbers_for_old_releases), TEST(removal_renumbers_unwritten_labels),
-        TEST(a_block_address_pins_the_numbers),   TEST(a_heap_block_becomes_a_slot),
+        TEST(without_edits_nothing_changes),
+        TEST(attributes_replace_their_kind),
+        TEST(a_new_word_stays_apart_from_the_next),
+        TEST(a_shared_group_is_left_alone),
+        TEST(old_releases_get_old_spellings),
+        TEST(arguments_are_found_among_brackets),
+        TEST(flags_come_in_their_usual_order),
+        TEST(new_instructions_take_the_location),
+        TEST(removal_leaves_a_gap),
+        TEST(removal_renumbers_for_old_releases),
+        TEST(removal_renumbers_unwritten_labels),
+        TEST(a_block_address_pins_the_numbers),
+        TEST(a_heap_block_becomes_a_slot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
