@@ -52,8 +52,7 @@ void input_copy(Input *input, Str bytes, Trap *trap)
 static void map_file(Input *input, int descriptor, size_t length, Trap *trap)
 {
     reserve(input, length, trap);
-    int flags = MAP_PRIVATE | MAP_FIXED | MAP_POPULATE;
-    if (mmap(input->bytes, length, PROT_READ, flags, descriptor, 0) == MAP_FAILED)
+    if (mmap(input->bytes, length, PROT_READ, MAP_PRIVATE | MAP_FIXED, descriptor, 0) == MAP_FAILED)
         fail_by_errno(trap, "cannot map the file");
     input->length = length;
 }

@@ -56,7 +56,7 @@ bool call_run(Call call, void (*answer)(Call *call), IrfError *error)
     pthread_mutex_lock(&module->lock);
     Worker *worker = &module->crew.workers[0];
     call.function = id_exists(call.subject) ? function_of(call.subject) : NULL;
-    call.arena = arena_in(&module->temporary, &worker->trap);
+    call.arena = worker->errand;
     call.keep = &worker->keep;
     call.scratch = worker->scratch;
     bool done = trap_run(&worker->trap, enter, &(Entry){&call, answer});
@@ -224,7 +224,6 @@ static void load(Call *call)
         call_refuse(call, "cannot write for LLVM %u; name a release from %d to %d", release,
                     OLDEST_RELEASE, NEWEST_RELEASE);
     double start = clock_seconds();
-    module->name = str_copy(call->keep, str_of(source->name)).bytes;
     if (source->path && (source->descriptor = open(source->path, O_RDONLY | O_CLOEXEC)) < 0)
         fail_by_errno(trap, "cannot open the file");
     if (source->bytes)
@@ -240,6 +239,7 @@ static void load(Call *call)
             (uint32_t)MIN_OF(module->crew.count, 1 + module->input.length / BYTES_PER_THREAD);
     program_load(&module->program, input_text(&module->input), (LoadOptions){release},
                  &module->crew);
+    module->name = str_copy(call->keep, str_of(source->name)).bytes;
     module_clock(module, PHASE_READ, &start);
 }
 
@@ -284,7 +284,6 @@ void irf_module_delete(IrfModule *self)
 {
     if (!self)
         return;
-    region_release(&self->temporary);
     crew_release(&self->crew);
     input_release(&self->input);
     pthread_mutex_destroy(&self->lock);

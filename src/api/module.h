@@ -35,7 +35,6 @@ typedef struct {
 struct IrfModule {
     pthread_mutex_t lock;
     Crew crew;
-    Region temporary; /* that of the call in hand */
     Input input;
     const char *name;
     Program program;

@@ -74,7 +74,7 @@ static void read_text(void *context)
     const TextLoading *loading = context;
     Module *module = &loading->program->module;
     Worker *first = &loading->crew->workers[0];
-    text_read_outline(module, loading->guesses_layout, first);
+    text_read_outline(module, loading->guesses_layout, loading->crew);
     do
         load_bodies(loading->program, loading->crew);
     while (text_declare_intrinsics(module, first));

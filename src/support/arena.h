@@ -1,4 +1,5 @@
-/* Bump allocation. A region owns memory; an arena is a position in it.
+/* Bump allocation. A region owns memory, and has a few tracks that grow apart from each other but
+ * share its pages. An arena is a position on a track. One thread at a time may use a region.
  *
  * Pass `Arena *` to keep what is allocated. Pass `Arena` by value for scratch: what the callee
  * takes is released when it returns. While such a copy is in use, its original must not allocate.
@@ -25,31 +26,45 @@
 #define MARK_FRESH(block, bytes) ((void)0)
 #endif
 
-typedef struct Chunk Chunk;
+enum { ARENA_ALIGNMENT = 16, REGION_TRACKS = 5 };
 
-typedef struct {
-    Chunk *chunks;
+typedef struct Chunk {
+    _Alignas(ARENA_ALIGNMENT) struct Chunk *next;
+    size_t size; /* this header included */
+    struct Region *region;
+} Chunk;
+
+/* A zeroed one is empty. */
+typedef struct Region {
+    Chunk tracks[REGION_TRACKS]; /* empty chunks, which head the lists */
+    Chunk *mappings;
+    char *spare; /* mapped, and on no track yet */
+    size_t spare_size;
+    bool is_large; /* it is worth a huge page from the start */
 } Region;
 
 typedef struct {
     char *next;
-    size_t room;       /* a multiple of ARENA_ALIGNMENT */
-    Chunk **following; /* where the chunk after the current one hangs */
+    size_t room; /* a multiple of ARENA_ALIGNMENT */
+    Chunk *chunk;
     Trap *trap;
 } Arena;
 
-/* An arena at the start of `region`, which must not move while the arena is in use. */
-Arena arena_in(Region *region, Trap *trap);
+/* An arena at the start of a track of `region`, which must not move while the arena is in use. */
+Arena arena_on_track(Region *region, unsigned track, Trap *trap);
 void region_release(Region *region);
 
-/* Starts empty regions off with parts of one huge page, so that each need not take one of its own.
- * The parts add up to sixteen. If memory has run out, the first allocation will say so. */
-void regions_share_page(Region *regions, const uint8_t *sixteenths, size_t count);
+static inline Arena arena_in(Region *region, Trap *trap)
+{
+    return arena_on_track(region, 0, trap);
+}
+
+/* Maps the first pages now, and has them cleared. If memory has run out, the first allocation will
+ * say so. */
+void region_prepare(Region *region);
 
 /* Moves to a chunk with room for `count` items. For `arena_take` only. */
 void arena_grow(Arena *arena, size_t count, size_t size);
-
-enum { ARENA_ALIGNMENT = 16 };
 
 static inline void *arena_take(Arena *arena, size_t count, size_t size)
 {

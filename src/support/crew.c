@@ -14,13 +14,6 @@ enum { STACK_BYTES = 1 << 20 };
 /* A thread that has nothing to do looks this often before it sleeps, since waking takes long. */
 enum { PATIENCE = 4000 };
 
-/* On the worker's own thread, since to clear a page takes time. */
-static void worker_prepare(Worker *worker)
-{
-    static const uint8_t sixteenths[COUNT_OF(worker->regions)] = {6, 6, 2, 2};
-    regions_share_page(worker->regions, sixteenths, COUNT_OF(sixteenths));
-}
-
 bool crew_init(Crew *crew, uint32_t threads)
 {
     cpu_set_t cores;
@@ -32,14 +25,12 @@ bool crew_init(Crew *crew, uint32_t threads)
     crew->pool = NULL;
     for (uint32_t i = 0; i < crew->count; i++) {
         Worker *worker = &crew->workers[i];
-        *worker = (Worker){.index = i};
-        worker->keep = arena_in(&worker->regions[0], &worker->trap);
-        worker->work = arena_in(&worker->regions[1], &worker->trap);
-        worker->scratch = arena_in(&worker->regions[2], &worker->trap);
-        worker->spool = arena_in(&worker->regions[3], &worker->trap);
+        *worker = (Worker){.index = i, .region.is_large = true};
+        Arena *arenas[REGION_TRACKS] = {&worker->keep, &worker->work, &worker->scratch,
+                                        &worker->spool, &worker->errand};
+        for (unsigned track = 0; track < REGION_TRACKS; track++)
+            *arenas[track] = arena_on_track(&worker->region, track, &worker->trap);
     }
-    if (crew->workers)
-        worker_prepare(crew->workers);
     return crew->workers != NULL;
 }
 
@@ -47,8 +38,7 @@ void crew_release(Crew *crew)
 {
     crew_rest(crew);
     for (uint32_t i = 0; i < crew->count; i++)
-        for (size_t r = 0; r < COUNT_OF(crew->workers[i].regions); r++)
-            region_release(&crew->workers[i].regions[r]);
+        region_release(&crew->workers[i].region);
     free(crew->workers);
     *crew = (Crew){0};
 }
@@ -175,7 +165,7 @@ static void *serve(void *context)
     Hand *hand = context;
     Pool *pool = hand->pool;
     sched_setaffinity(0, sizeof pool->cores, &pool->cores);
-    worker_prepare(hand->worker);
+    region_prepare(&hand->worker->region); /* while there is nothing else to do */
     for (uint32_t heard = 0; heard = wait_for_call(pool, heard), !pool->must_stop;) {
         pool->busy++;
         Shift *shift = pool->shift;

@@ -9,9 +9,10 @@ typedef struct {
     Arena work;    /* a job copies this for what must last while it deals with one function */
     Arena scratch; /* passed by value */
     Arena spool;   /* a copy holds output until the caller passes it on */
+    Arena errand;  /* a copy lasts through one call of the library, and all its runs */
     Trap trap;
     uint32_t index;
-    Region regions[4];
+    Region region;
 } Worker;
 
 typedef struct {

@@ -2,6 +2,7 @@
 #include "ir/name.h"
 #include "text/attrs.h"
 #include "text/globals.h"
+#include "text/node_lines.h"
 #include "text/skip.h"
 #include "text/text.h"
 #include "text/types.h"
@@ -43,48 +44,57 @@ static bool parse_setting(Outline *outline, DataLayout *layout)
     return true;
 }
 
-static void index_node(Parser *p, const char *at, uint64_t number)
+/* Grows the table to hold `number`. False if that is too far-flung for it. */
+static bool make_room_for_node(Parser *p, uint64_t number)
 {
     TextModule *text = p->text;
-    uint32_t *entry;
-    if (LIKELY(number < text->nodes.count)) {
-        entry = &text->nodes.items[number];
-    } else if (number <= (p->module->input.length / BYTES_PER_NODE | (NODE_BATCH - 1))) {
-        uint32_t more = ((uint32_t)number | (NODE_BATCH - 1)) + 1 - text->nodes.count;
-        vec_reserve(p->keep, &text->nodes, more);
-        memset(text->nodes.items + text->nodes.count, 0xff, more * sizeof(uint32_t));
-        text->nodes.count += more;
-        entry = &text->nodes.items[number];
-    } else {
-        entry = map_entry(&text->far_nodes, p->keep, number);
-    }
+    if (number < text->nodes.count)
+        return true;
+    if (number > (p->module->input.length / BYTES_PER_NODE | (NODE_BATCH - 1)))
+        return false;
+    uint32_t more = ((uint32_t)number | (NODE_BATCH - 1)) + 1 - text->nodes.count;
+    vec_reserve(p->keep, &text->nodes, more);
+    memset(text->nodes.items + text->nodes.count, 0xff, more * sizeof(uint32_t));
+    text->nodes.count += more;
+    return true;
+}
+
+static void index_node(Parser *p, const char *at, uint64_t number)
+{
+    uint32_t *entry = make_room_for_node(p, number)
+                          ? &p->text->nodes.items[number]
+                          : map_entry(&p->text->far_nodes, p->keep, number);
     if (*entry != NO_INDEX)
         reject(p, at, "the metadata `%s` is defined twice; renumber one", show_token(p, at));
     *entry = offset_of(p, p->at);
 }
 
-/* Most of a file with debug information is lines of `!N = ...`. Takes such a
- * run. Nothing but the search for a line's end holds up the next line. */
-static void index_node_lines(Parser *p)
+static bool has_free_numbers(Parser *p, const NodeRun *run)
 {
-    TextModule *text = p->text;
-    const char *line = p->at;
+    if (!make_room_for_node(p, run->first_number + run->count - 1))
+        return false;
+    uint32_t all = NO_INDEX;
+    for (uint32_t i = 0; i < run->count; i++)
+        all &= p->text->nodes.items[run->first_number + i];
+    return all == NO_INDEX;
+}
+
+/* Takes the lines that are laid out as LLVM does it. A number that is amiss spoils the guess. */
+static void index_node_lines(Outline *outline, NodeLines *lines, Arena scratch)
+{
+    Parser *p = &outline->parser;
     for (;;) {
-        __builtin_prefetch(line + PREFETCH_DISTANCE);
-        uint32_t number;
-        size_t digits = scan_short_number(line + 1, &number);
-        if (!digits || number >= text->nodes.count || text->nodes.items[number] != NO_INDEX ||
-            !starts_with(line + 1 + digits, " = "))
-            break;
-        const char *node = line + strlen("! = ") + digits;
-        const char *end =
-            *node == '!' || starts_with(node, "distinct !") ? guess_node_end(node) : NULL;
-        if (!end)
-            break;
-        text->nodes.items[number] = offset_of(p, node + (*node == '!' ? 0 : strlen("distinct ")));
-        line = end + 1;
+        Arena inner = scratch;
+        NodeRun run = node_lines_at(lines, offset_of(p, p->at), &inner);
+        if (!run.count)
+            return;
+        if (!has_free_numbers(p, &run)) {
+            outline->guesses_layout = false;
+            return;
+        }
+        memcpy(p->text->nodes.items + run.first_number, run.nodes, run.count * sizeof(uint32_t));
+        p->at = p->start + run.end;
     }
-    p->at = line;
 }
 
 static void parse_metadata_definition(Parser *p)
@@ -178,12 +188,12 @@ static bool parse_worded_entity(Outline *outline)
     return true;
 }
 
-static void parse_entities(Outline *outline, const char *first)
+static void parse_entities(Outline *outline, const char *first, NodeLines *lines, Arena scratch)
 {
     Parser *p = &outline->parser;
     while (p->at < p->end) {
         if (*p->at == '!' && outline->guesses_layout)
-            index_node_lines(p);
+            index_node_lines(outline, lines, scratch);
         if (*p->at == '!')
             parse_metadata_definition(p);
         else if (*p->at == '@')
@@ -213,7 +223,7 @@ static bool has_flag(const Module *module, Str name, Arena scratch)
     return false;
 }
 
-void text_read_outline(Module *module, bool guesses_layout, Worker *worker)
+static void read_outline(Module *module, bool guesses_layout, NodeLines *lines, Worker *worker)
 {
     Arena *keep = &worker->keep, arrays = worker->work;
     TextModule *text = module->reader_data = NEW(keep, TextModule, 1);
@@ -233,7 +243,8 @@ void text_read_outline(Module *module, bool guesses_layout, Worker *worker)
     module->types = NEW(keep, Types, 1);
     types_init(module->types,
                layout.pointers.count ? layout : layout_of_triple(module->triple, keep), keep);
-    parse_entities(&outline, first);
+    parse_entities(&outline, first, lines, worker->scratch);
+    lines->reached = lines->piece_count;
 
     finish_type_definitions(p, worker->scratch);
     while (text->dense_nodes < text->nodes.count &&
@@ -244,4 +255,27 @@ void text_read_outline(Module *module, bool guesses_layout, Worker *worker)
     parser_publish(p);
     module->semantic_interposition =
         has_flag(module, STR("SemanticInterposition"), worker->scratch);
+}
+
+typedef struct {
+    Module *module;
+    bool guesses_layout;
+    NodeLines lines;
+} OutlineJob;
+
+static void read_or_work_ahead(void *context, uint32_t item, Worker *worker)
+{
+    OutlineJob *job = context;
+    if (item == 0)
+        read_outline(job->module, job->guesses_layout, &job->lines, worker);
+    else
+        node_lines_prepare(&job->lines, job->lines.piece_count - item, &worker->keep,
+                           worker->scratch);
+}
+
+void text_read_outline(Module *module, bool guesses_layout, Crew *crew)
+{
+    OutlineJob job = {module, guesses_layout,
+                      node_lines_new(module->input, &crew->workers[0].keep)};
+    crew_run(crew, guesses_layout ? job.lines.piece_count : 1, read_or_work_ahead, &job);
 }

@@ -69,29 +69,6 @@ const char *guess_body_end(const char *at, const char *end)
     return at ? at + 1 : NULL;
 }
 
-/* Line ends, and what another definition on the line would have. */
-ALWAYS_INLINE Lanes ends_plain_line(Lanes c)
-{
-    return (c <= '\r') | (c == '=') | (c == '@');
-}
-
-const char *guess_node_end(const char *at)
-{
-    for (uint32_t quotes = 0;; at += 2 * LANES) {
-        Lanes low = lanes_at(at), high = lanes_at(at + LANES);
-        uint32_t stops = lane_bits(ends_plain_line(low)) | lane_bits(ends_plain_line(high))
-                                                               << LANES;
-        uint32_t here = lane_bits(low == '"') | lane_bits(high == '"') << LANES;
-        if (stops) {
-            at += __builtin_ctz(stops);
-            bool is_in_string = __builtin_parity(quotes ^ (here & (stops - 1) & ~stops));
-            bool is_closed = (at[-1] == ')') | (at[-1] == '}');
-            return is_closed && !is_in_string && starts_with(at, "\n!") ? at : NULL;
-        }
-        quotes ^= here;
-    }
-}
-
 ALWAYS_INLINE uint32_t marks_at(const char *at, char open, char close)
 {
     Lanes c = lanes_at(at);

@@ -162,10 +162,6 @@ const char *scan_blanks(const char *at, const char *end);
  * starts a line. Null if there is none. */
 const char *guess_body_end(const char *at, const char *end);
 
-/* Where a metadata node that starts here ends, if it seems to have its line to itself and more
- * metadata follows. Null if not. */
-const char *guess_node_end(const char *at);
-
 /* From a quote to just after its partner. Null if there is none. */
 ALWAYS_INLINE const char *scan_string(const char *at, const char *end)
 {

@@ -14,7 +14,7 @@
  *
  * It is faster to guess where bodies and nodes end, from the way that LLVM lays them out. A wrong
  * guess shows as a fault, here or in a body: then start again without, to learn the truth. */
-void text_read_outline(Module *module, bool guesses_layout, Worker *worker);
+void text_read_outline(Module *module, bool guesses_layout, Crew *crew);
 
 /* What one thread needs to read bodies. It lives in the builder's arena for arrays. */
 typedef struct TextReader TextReader;
