@@ -1,11 +1,11 @@
 #include "batch.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "lines.h"
 #include "progress.h"
 
 enum { MOST_THREADS = 256, SLOTS_PER_THREAD = 8 };
@@ -23,7 +23,7 @@ typedef struct {
 
     /* A list may come slowly down a pipe, so waiting for a name must not hold up the output. */
     pthread_mutex_t input_lock;
-    FILE *list;
+    Lines list; /* without a file if there is none */
     size_t taken;
 
     pthread_mutex_t output_lock;
@@ -35,22 +35,6 @@ typedef struct {
     Status status;
 } Batch;
 
-static char *read_name(const Batch *batch)
-{
-    char separator = batch->invocation->list_separator, *name = NULL;
-    size_t capacity = 0;
-    for (ssize_t length; (length = getdelim(&name, &capacity, separator, batch->list)) > 0;) {
-        if (name[length - 1] == separator)
-            name[length - 1] = '\0';
-        if (name[0])
-            return name;
-    }
-    if (!feof(batch->list))
-        die(batch->invocation->list, "cannot read the list: %s", strerror(errno));
-    free(name);
-    return NULL;
-}
-
 /* The next name, to be freed, and its number. Null at the end. */
 static char *take_file(Batch *batch, size_t *number)
 {
@@ -60,8 +44,8 @@ static char *take_file(Batch *batch, size_t *number)
     char *path = NULL;
     if (*number < invocation->file_count)
         path = allocated_or_die(strdup(invocation->files[*number]));
-    else if (batch->list)
-        path = read_name(batch);
+    else if (batch->list.file)
+        path = lines_next(&batch->list);
     pthread_mutex_unlock(&batch->input_lock);
     return path;
 }
@@ -132,7 +116,8 @@ static Status run_files(const Invocation *invocation, IrfSink sink, Times *times
         .invocation = invocation,
         .threads_per_file = threads / hands,
         .input_lock = PTHREAD_MUTEX_INITIALIZER,
-        .list = invocation->list ? open_or_die(invocation->list) : NULL,
+        .list = invocation->list ? lines_open(invocation->list, invocation->list_separator)
+                                 : (Lines){0},
         .output_lock = PTHREAD_MUTEX_INITIALIZER,
         .has_room = PTHREAD_COND_INITIALIZER,
         .slots = allocated_or_die(calloc(hands, SLOTS_PER_THREAD * sizeof(Result))),
@@ -149,8 +134,8 @@ static Status run_files(const Invocation *invocation, IrfSink sink, Times *times
     while (started)
         pthread_join(others[--started], NULL);
     free(batch.slots);
-    if (batch.list)
-        fclose(batch.list);
+    if (batch.list.file)
+        fclose(batch.list.file);
     return batch.status;
 }
 
@@ -159,7 +144,7 @@ static bool add_results(void *stream, const char *bytes, size_t length)
     if (length && ftell(stream) > 0)
         fputc(',', stream);
     if (fwrite(bytes, 1, length, stream) != length)
-        die("irfacts", "out of memory");
+        die(PROGRAM, "out of memory");
     return true;
 }
 
@@ -173,7 +158,7 @@ static Status run_files_into_log(Invocation invocation, IrfSink sink, Times *tim
     Status status = run_files(&invocation, (IrfSink){add_results, stream}, times);
     fclose(stream);
     if (!results || !irf_sarif_write(results, length, sink))
-        die("irfacts", "out of memory");
+        die(PROGRAM, "out of memory");
     free(results);
     return status;
 }

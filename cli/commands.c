@@ -24,7 +24,8 @@ enum {
     "  range @fn %v FIRST..LAST\n"                                           \
     "  ub-if-poison @fn %v\n"                                                \
     "  implies-poison @fn %a %b\n"                                           \
-    "  flag @fn %inst nuw|nsw\n"                                             \
+    "  flag @fn %inst nuw|nsw|nneg\n"                                        \
+    "  rewrite @fn %inst              optimize changes it\n"                 \
     "  scev-flag @fn %v nuw|nsw\n"                                           \
     "  ipdom @fn %block %other|exit|none\n"                                  \
     "  ipdom-all @fn %block %other|exit\n"
@@ -134,7 +135,7 @@ static void print_overview(void)
     puts("\nFILE is IR as text or bitcode, or - for standard input. To get some from C:\n"
          "  clang -g -O1 -Xclang -disable-llvm-passes -S -emit-llvm a.c\n\n"
          "Exit status: 0 for success; 1 if a claim is not proved or lint finds something;\n"
-         "2 for a wrong call, or input that cannot be read.\n\n"
+         "2 for a wrong call, or a file that cannot be read or written.\n\n"
          "`irfacts COMMAND --help` lists the options of a command.");
 }
 

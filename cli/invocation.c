@@ -3,43 +3,16 @@
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "commands.h"
-
-#define PROGRAM "irfacts"
+#include "lines.h"
 
 enum { FIRST_LONG_OPTION = 256 };
-
-void die(const char *place, const char *format, ...)
-{
-    fprintf(stderr, "%s: error: ", place);
-    va_list arguments;
-    va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
-    va_end(arguments);
-    fputc('\n', stderr);
-    exit(STATUS_ERROR);
-}
-
-FILE *open_or_die(const char *path)
-{
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
-    if (!file)
-        die(path, "cannot open the file: %s", strerror(errno));
-    return file;
-}
-
-void *allocated_or_die(void *memory)
-{
-    if (!memory)
-        die(PROGRAM, "out of memory");
-    return memory;
-}
 
 static _Noreturn void exit_after(Option option, const Command *command)
 {
@@ -62,11 +35,33 @@ static const Command *find_command(int count, char **arguments)
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0)
         exit_after(OPTION_HELP, count > 2 ? command_named(arguments[2]) : NULL);
     const Command *command = command_named(name);
+    if (!command && name[0] == '-')
+        die(PROGRAM, "name a command before any option, as in `irfacts report --json a.ll`");
     if (!command && access(name, F_OK) == 0)
         die(PROGRAM, "name a command first, as in `irfacts report %s`", name);
     if (!command)
         die(PROGRAM, "there is no command `%s`; `irfacts --help` lists them", name);
     return command;
+}
+
+/* `argument` is the one that `getopt_long` has just passed, and `option` what it took it for. */
+static _Noreturn void refuse_option(const Command *command, Option option, const char *argument)
+{
+    char spelling[32];
+    if (option < OPTION_COUNT)
+        snprintf(spelling, sizeof spelling, "--%s", option_info[option].spelling);
+    else
+        snprintf(spelling, sizeof spelling, "-%c", optopt);
+    bool is_spelled = option < OPTION_COUNT || (optopt && optopt < FIRST_LONG_OPTION);
+    die(PROGRAM, "%s has no option %s; see `irfacts %s --help`", command->name,
+        is_spelled ? spelling : argument, command->name);
+}
+
+/* A user who repeats one of these means both, so to keep only the last would check too little. */
+static bool selects_work(Option option)
+{
+    return option == OPTION_FUNCTION || option == OPTION_ONLY || option == OPTION_CLAIMS ||
+           option == OPTION_FILES_FROM;
 }
 
 /* Puts the text of each option that is given in `given`; "" if it takes none. */
@@ -87,18 +82,11 @@ static void read_options(const Command *command, int count, char **arguments, co
             option++;
         if (code == ':')
             die(PROGRAM, "%s needs a value", arguments[optind - 1]);
-        if (option == OPTION_COUNT || !command_takes(command, option)) {
-            char letter[] = {(char)optopt, '\0'};
-            bool is_known = option < OPTION_COUNT, is_letter = optopt && optopt < FIRST_LONG_OPTION;
-            die(PROGRAM, "%s has no option %s%s; see `irfacts %s --help`", command->name,
-                is_known    ? "--"
-                : is_letter ? "-"
-                            : "",
-                is_known    ? longs[option].name
-                : is_letter ? letter
-                            : arguments[optind - 1],
-                command->name);
-        }
+        if (option == OPTION_COUNT || !command_takes(command, option))
+            refuse_option(command, option, arguments[optind - 1]);
+        if (given[option] && selects_work(option) && strcmp(given[option], optarg) != 0)
+            die(PROGRAM, "--%s is given twice, but takes one value; join them, or run it for each",
+                option_info[option].spelling);
         if (option == OPTION_HELP || option == OPTION_VERSION)
             exit_after(option, command);
         given[option] = optarg ? optarg : "";
@@ -114,8 +102,8 @@ static unsigned number_of(const char **given, Option option)
     char *end;
     long number = strtol(given[option], &end, 10);
     if (*end || number < 1 || number > LARGEST)
-        die(PROGRAM, "--%s needs a number from 1 up, not `%s`", option_info[option].spelling,
-            given[option]);
+        die(PROGRAM, "--%s needs a number from 1 to %d, not `%s`", option_info[option].spelling,
+            LARGEST, given[option]);
     return (unsigned)number;
 }
 
@@ -167,23 +155,19 @@ static void add_claim(Invocation *invocation, const char *claim, size_t line)
     invocation->request.claims = claims;
 }
 
-static void read_claims(Invocation *invocation)
+static void read_claims(Invocation *invocation, bool needs_one)
 {
-    FILE *file = open_or_die(invocation->claims_file);
-    char *text = NULL;
-    size_t capacity = 0, line = 0;
-    for (ssize_t length; (length = getline(&text, &capacity, file)) >= 0;) {
-        line++;
-        while (length && isspace((unsigned char)text[length - 1]))
-            text[--length] = '\0';
-        const char *claim = text + strspn(text, " \t");
-        if (!strchr("#;", *claim))
-            add_claim(invocation, allocated_or_die(strdup(claim)), line);
+    Lines lines = lines_open(invocation->claims_file, '\n');
+    for (char *line; (line = lines_next(&lines)); free(line)) {
+        for (size_t end = strlen(line); end && isspace((unsigned char)line[end - 1]);)
+            line[--end] = '\0';
+        const char *claim = line + strspn(line, " \t");
+        if (*claim && *claim != '#' && *claim != ';')
+            add_claim(invocation, allocated_or_die(strdup(claim)), lines.number);
     }
-    if (ferror(file))
-        die(invocation->claims_file, "cannot read the file: %s", strerror(errno));
-    free(text);
-    fclose(file);
+    fclose(lines.file);
+    if (needs_one && invocation->request.claim_count == 0)
+        die(lines.path, "the file holds no claim; write one on each line");
     invocation->request.repeat_claims = true;
 }
 
@@ -204,9 +188,7 @@ static bool take_operands(Invocation *invocation, Operands kind, char **operands
     case TAKES_ANY_CLAIMS:
         for (size_t i = 1; i < count; i++)
             add_claim(invocation, operands[i], 0);
-        if (count && invocation->claims_file)
-            read_claims(invocation);
-        return kind == TAKES_CLAIMS ? request->claim_count > 0 : count > 0;
+        return count > (kind == TAKES_CLAIMS && !invocation->claims_file);
     case TAKES_INSTRUCTION:
         request->function = count > 1 ? operands[1] : NULL;
         request->instruction = count > 2 ? operands[2] : NULL;
@@ -217,12 +199,29 @@ static bool take_operands(Invocation *invocation, Operands kind, char **operands
     }
 }
 
+/* Only a module may take the place of what it was made from. */
+static void check_output(const Invocation *invocation, const char *input, bool is_module)
+{
+    IrfCommand command = invocation->request.command;
+    bool writes_module =
+        command == IRF_ANNOTATE || command == IRF_OPTIMIZE || command == IRF_INSTRUMENT;
+    struct stat from, to;
+    if (invocation->output && !(is_module && writes_module) && stat(invocation->output, &to) == 0 &&
+        S_ISREG(to.st_mode) && stat(input, &from) == 0 && from.st_dev == to.st_dev &&
+        from.st_ino == to.st_ino)
+        die(input, "the output would replace this input; name another file with -o");
+}
+
 static void check_files(const Invocation *invocation)
 {
     const char *other = invocation->list ? invocation->list : invocation->claims_file;
     size_t readers = other && strcmp(other, "-") == 0;
-    for (size_t i = 0; i < invocation->file_count; i++)
+    if (other)
+        check_output(invocation, other, false);
+    for (size_t i = 0; i < invocation->file_count; i++) {
         readers += strcmp(invocation->files[i], "-") == 0;
+        check_output(invocation, invocation->files[i], true);
+    }
     if (readers > 1)
         die(PROGRAM, "standard input can be read only once; name a file in place of one `-`");
     if (invocation->request.format == IRF_HTML && (invocation->list || invocation->file_count > 1))
@@ -259,6 +258,8 @@ Invocation invocation_parse(int argument_count, char **arguments)
         die(PROGRAM, "expected `irfacts %s [OPTION]... %s`; see `irfacts %s --help`", command->name,
             command_synopsis(command), command->name);
     check_files(&invocation);
+    if (invocation.claims_file)
+        read_claims(&invocation, command->operands == TAKES_CLAIMS);
     choose_style(&invocation, given[OPTION_COLOR]);
     return invocation;
 }

@@ -3,10 +3,8 @@
 #define IRFACTS_CLI_INVOCATION_H
 
 #include <irfacts.h>
-#include <stdio.h>
 
-/* A greater status takes precedence. */
-typedef enum { STATUS_SUCCESS, STATUS_OBJECTION, STATUS_ERROR } Status;
+#include "die.h"
 
 typedef struct {
     IrfRequest request;
@@ -24,15 +22,5 @@ typedef struct {
 
 /* Exits after `--help`, `--version` or a wrong call. */
 Invocation invocation_parse(int argument_count, char **arguments);
-
-/* Prints `PLACE: error: ...` to standard error, and exits with STATUS_ERROR. */
-__attribute__((format(printf, 2, 3))) _Noreturn void die(const char *place, const char *format,
-                                                         ...);
-
-/* `-` is standard input. Dies if the file cannot be opened. */
-FILE *open_or_die(const char *path);
-
-/* Passes on what an allocation returned, unless that is null. */
-void *allocated_or_die(void *memory);
 
 #endif

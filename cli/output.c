@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "invocation.h"
+#include "die.h"
 #include "progress.h"
 
 /* Global, because a signal handler takes no context. */
@@ -40,7 +40,6 @@ static void remove_temporary_at_end(void)
 static _Noreturn void cannot_write(const Output *output)
 {
     int cause = errno;
-    progress_erase();
     die(output->name, "cannot write the output: %s%s", strerror(cause),
         cause == ENOSPC || cause == EDQUOT ? "; free some space, or write elsewhere" : "");
 }
@@ -52,27 +51,69 @@ static mode_t mode_of_new_files(void)
     return DEFFILEMODE & ~mask;
 }
 
+/* With the last slash. */
+static int folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+/* Where a chain of links ends. Unlike `realpath`, it does not need a file to be there. */
+static char *follow_links(const char *path)
+{
+    char *name = allocated_or_die(strdup(path)), link[PATH_MAX];
+    for (ssize_t length; (length = readlink(name, link, sizeof link)) > 0;) {
+        char *next;
+        int folder = link[0] == '/' ? 0 : folder_length(name);
+        if (asprintf(&next, "%.*s%.*s", folder, name, (int)length, link) < 0)
+            die(PROGRAM, "out of memory");
+        free(name);
+        name = next;
+    }
+    return name;
+}
+
 /* `old` is null if there is no such file yet. A link is followed, and stays a link. */
 static void open_beside(Output *output, const struct stat *old)
 {
-    output->target = old ? realpath(output->name, NULL) : strdup(output->name);
-    if (!output->target || (old && access(output->target, W_OK) != 0))
+    output->target = follow_links(output->name);
+    if (old && access(output->target, W_OK) != 0)
         cannot_write(output);
-    const char *slash = strrchr(output->target, '/');
-    snprintf(temporary, sizeof temporary, "%.*s.irfacts-XXXXXX",
-             slash ? (int)(slash + 1 - output->target) : 0, output->target);
+    snprintf(temporary, sizeof temporary, "%.*s.irfacts-XXXXXX", folder_length(output->target),
+             output->target);
     remove_temporary_at_end();
     output->descriptor = mkstemp(temporary);
-    if (output->descriptor >= 0)
-        fchmod(output->descriptor, old ? old->st_mode & ACCESSPERMS : mode_of_new_files());
+    if (output->descriptor < 0)
+        return;
+    if (old)
+        (void)!fchown(output->descriptor, old->st_uid, old->st_gid); /* as far as we may */
+    fchmod(output->descriptor, old ? old->st_mode & ACCESSPERMS : mode_of_new_files());
+}
+
+/* The open descriptor that the path names, or -1. The file behind it, such as a log that the shell
+ * appends to, is not ours to replace. */
+static int descriptor_named(const char *path)
+{
+    if (!path || strcmp(path, "/dev/stdout") == 0)
+        return STDOUT_FILENO;
+    if (strcmp(path, "/dev/stderr") == 0)
+        return STDERR_FILENO;
+    const char *number = path + folder_length(path);
+    bool is_listed = strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 ||
+                     strncmp(path, "/proc/self/fd/", strlen("/proc/self/fd/")) == 0;
+    char *end;
+    long descriptor = strtol(number, &end, 10);
+    return is_listed && end != number && !*end && descriptor <= INT_MAX ? (int)descriptor : -1;
 }
 
 Output output_open(const char *path)
 {
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on the size of files is an error like any other */
-    if (!path || strcmp(path, "/dev/stdout") == 0)
-        return (Output){"<stdout>", STDOUT_FILENO, NULL, isatty(STDOUT_FILENO)};
-    Output output = {.name = path};
+    Output output = {.name = path ? path : "<stdout>", .descriptor = descriptor_named(path)};
+    if (output.descriptor >= 0) {
+        output.is_terminal = isatty(output.descriptor);
+        return output;
+    }
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (!exists && errno != ENOENT)

@@ -58,7 +58,7 @@ static void print_error(const Task *task, const Invocation *invocation)
     }
     progress_erase();
     if (!irf_error_write(&error, name, IRF_TEXT, stream_sink(stderr)))
-        fputs("irfacts: error: out of memory\n", stderr);
+        fputs(PROGRAM ": error: out of memory\n", stderr);
 }
 
 Status task_conclude(const Task *task, const Invocation *invocation, Times *total)

@@ -37,6 +37,10 @@ __all__ = [
 ]  # fmt: skip
 
 
+def _joined(kinds: Iterable[str] | None) -> str | None:
+    return kinds if kinds is None or isinstance(kinds, str) else ",".join(kinds)
+
+
 class Module(_core.Module):
     """A module that has been read and verified. It is analysed at the first question of fact."""
 
@@ -56,11 +60,11 @@ class Module(_core.Module):
 
     def annotate(self, only: Iterable[str] | None = None) -> bytes:
         """The module, in the format that it came in, with attributes and flags added."""
-        return self.run("annotate", only=None if only is None else ",".join(only))
+        return self.run("annotate", only=_joined(only))
 
     def optimize(self, only: Iterable[str] | None = None) -> bytes:
         """The same, with the rewrites that the facts allow."""
-        return self.run("optimize", only=None if only is None else ",".join(only))
+        return self.run("optimize", only=_joined(only))
 
     def instrument(self) -> bytes:
         """The module with a run-time check of each fact."""

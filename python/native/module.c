@@ -158,10 +158,10 @@ static PyObject *module_lint(Module *self, PyObject *unused)
 /* For a name that is not listed, a number that the library refuses. */
 static unsigned index_of(const char *name, const char *const *names)
 {
-    unsigned index = 0;
-    while (names[index] && strcmp(names[index], name) != 0)
-        index++;
-    return index;
+    for (unsigned index = 0; names[index]; index++)
+        if (strcmp(names[index], name) == 0)
+            return index;
+    return INT_MAX;
 }
 
 static bool append(void *stream, const char *bytes, size_t length)

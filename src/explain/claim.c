@@ -173,6 +173,34 @@ static void read_position(Parser *parser, AttrQuestion *question)
     question->position = (Position)index;
 }
 
+/* `nonnull`, `align 8` or `range(i8 0, 5)`, and nothing after it. */
+static bool is_one_attr(Str text, Str keyword)
+{
+    Str value = trimmed(str_skip(text, keyword.length));
+    if (str_has_prefix(value, STR("(")))
+        return memchr(value.bytes, ')', value.length) == value.bytes + value.length - 1;
+    return !value.length ||
+           (str_equal(keyword, STR("align")) && span_to(value, ' ') == value.length);
+}
+
+/* The reader passes over attributes, and the values of some, that say nothing to the analyses. To
+ * check a claim by what is left of it would prove what nobody has looked at. */
+static Attr attr_in(const Parser *parser, Str text, const AttrSet *read)
+{
+    Str keyword = {text.bytes, span_to(text, '(')};
+    uint64_t stated = attrs_stated(read);
+    /* A weak value may state nothing, as in `align 1`. */
+    Attr attr = stated ? (Attr)int_trailing_zeros(stated, 0) : ATTR_ALIGN;
+    while (!stated && attr < ATTR_COUNT && !str_equal(keyword, str_of(attr_spelling[attr])))
+        attr++;
+    bool lost_value = attr < ATTR_ALIGN && memchr(text.bytes, '(', text.length);
+    if (attr == ATTR_COUNT || lost_value || (attr == ATTR_RANGE && !read->range))
+        refuse(parser, "is not among the attributes that irfacts proves", text);
+    if (!is_one_attr(text, keyword))
+        refuse(parser, "is more than one attribute; make a claim for each", text);
+    return attr;
+}
+
 static void read_attr(Parser *parser)
 {
     read_function(parser, false);
@@ -187,11 +215,7 @@ static void read_attr(Parser *parser)
     if (!text_read_attrs(text, of_function, &question->wanted, parser->arena))
         refuse(parser, "is no attribute that irfacts knows; try nonnull or dereferenceable(8)",
                text);
-    /* One that says nothing, such as `align 1`, is true of anything. */
-    uint64_t stated = attrs_stated(&question->wanted);
-    if (stated && !int_is_power_of_two(stated))
-        refuse(parser, "is more than one attribute; make a claim for each", text);
-    question->attr = stated ? (Attr)int_trailing_zeros(stated, 0) : ATTR_ALIGN;
+    question->attr = attr_in(parser, text, &question->wanted);
 }
 
 static void read_context(Parser *parser)
@@ -359,6 +383,22 @@ static const struct {
     [CLAIM_IPDOM_ALL] = {"ipdom-all", read_blocks, "write 'ipdom-all @fn %block %other|exit'"},
 };
 
+/* The index in `forms`, or its length if the word starts no claim. */
+static size_t form_named(Str word)
+{
+    size_t kind = 0;
+    while (kind < COUNT_OF(forms) &&
+           !(forms[kind].word && str_equal(word, str_of(forms[kind].word))))
+        kind++;
+    return kind;
+}
+
+bool text_starts_claim(Str text)
+{
+    text = trimmed(text);
+    return form_named((Str){text.bytes, span_to(text, ' ')}) < COUNT_OF(forms);
+}
+
 Claims claims_parse(const Program *program, Str text, Arena *arena)
 {
     Parser parser = {
@@ -369,20 +409,17 @@ Claims claims_parse(const Program *program, Str text, Arena *arena)
         .form = "start with attr, context, flag, implies-poison, ipdom, ipdom-all, loop, range, "
                 "rewrite, scev-flag or ub-if-poison, and quote the claim as one argument",
     };
-    Str word = next_word(&parser);
-    for (size_t kind = 0; kind < COUNT_OF(forms); kind++) {
-        if (!forms[kind].word || !str_equal(word, str_of(forms[kind].word)))
-            continue;
-        parser.claim.kind = (ClaimKind)kind;
-        parser.form = forms[kind].form;
-        forms[kind].read(&parser);
-        if (parser.rest.length)
-            break;
-        if (parser.claims.count == 0)
-            vec_push(arena, &parser.claims, parser.claim);
-        return parser.claims;
-    }
-    refuse_form(&parser);
+    size_t kind = form_named(next_word(&parser));
+    if (kind == COUNT_OF(forms))
+        refuse_form(&parser);
+    parser.claim.kind = (ClaimKind)kind;
+    parser.form = forms[kind].form;
+    forms[kind].read(&parser);
+    if (parser.rest.length)
+        refuse_form(&parser);
+    if (parser.claims.count == 0)
+        vec_push(arena, &parser.claims, parser.claim);
+    return parser.claims;
 }
 
 static void put_attr_claim(Buffer *out, const Function *function, const AttrQuestion *question)

@@ -49,6 +49,9 @@ typedef VEC(Claim) Claims;
 /* One or more. Fails with ERROR_ARGUMENT, saying what is wrong and what was expected. */
 Claims claims_parse(const Program *program, Str text, Arena *arena);
 
+/* Is its first word that of a claim? */
+bool text_starts_claim(Str text);
+
 /* In the language of claims. */
 void put_claim(Buffer *out, const Program *program, const Claim *claim);
 

@@ -5,6 +5,7 @@ typedef struct {
     Buffer *out;
     Words *words;
     const Formula *formula;
+    VEC(Operand) operands; /* each value in the formula, once */
 } Writer;
 
 /* A longer formula tells a reader less than its bound does. */
@@ -13,6 +14,31 @@ enum { MOST_NODES_READ = 20 };
 typedef enum { IN_ARGUMENT, IN_SUM, IN_PRODUCT, IN_DIVISOR } Setting;
 
 static void put_node(Writer *writer, const FormulaNode *node, Setting setting);
+
+/* Earlier values choose first, so a parameter keeps its name. */
+static Writer writer_new(Buffer *out, Words *words, const Formula *formula)
+{
+    Writer writer = {out, words, formula, {0}};
+    for (uint32_t least = 0;;) {
+        ValueId next = NO_VALUE;
+        for (const FormulaNode *node = formula->nodes; node <= formula_root(formula); node++)
+            if (node->kind == EXPR_VALUE && node->value.index >= least)
+                next.index = MIN_OF(next.index, node->value.index);
+        if (!id_exists(next))
+            return writer;
+        vec_push(words->arena, &writer.operands,
+                 words_operand(words, next, writer.operands.items, writer.operands.count));
+        least = next.index + 1;
+    }
+}
+
+static Operand operand_for(const Writer *writer, ValueId value)
+{
+    const Operand *operand = writer->operands.items;
+    while (!id_equal(operand->value, value))
+        operand++;
+    return *operand;
+}
 
 static const FormulaNode *part(const Writer *writer, const FormulaNode *node, uint32_t index)
 {
@@ -164,7 +190,8 @@ static void put_node(Writer *writer, const FormulaNode *node, Setting setting)
     if (node->kind == EXPR_CONSTANT) {
         put_signed(writer->out, int_signed(node->constant, node->width));
     } else if (node->kind == EXPR_VALUE) {
-        put_operand_words(writer->out, writer->words, node->value, setting != IN_ARGUMENT);
+        put_operand_words(writer->out, writer->words, operand_for(writer, node->value),
+                          setting != IN_ARGUMENT);
     } else if (node->kind == EXPR_TRUNC) {
         put_truncation(writer, node);
     } else if (node->kind == EXPR_RECURRENCE) {
@@ -181,18 +208,27 @@ static void put_node(Writer *writer, const FormulaNode *node, Setting setting)
 
 void put_formula_words(Buffer *out, Words *words, const Formula *formula)
 {
-    put_node(&(Writer){out, words, formula}, formula_root(formula), IN_ARGUMENT);
+    Writer writer = writer_new(out, words, formula);
+    put_node(&writer, formula_root(formula), IN_ARGUMENT);
 }
 
-static void put_formula_plus_one(Writer *writer)
+static void put_formula_plus_one(Buffer *out, Words *words, const Formula *formula)
 {
-    const FormulaNode *root = unwidened(writer, formula_root(writer->formula));
+    Writer writer = writer_new(out, words, formula);
+    const FormulaNode *root = unwidened(&writer, formula_root(formula));
     if (root->kind == EXPR_ADD) {
-        put_sum(writer, root, 1);
+        put_sum(&writer, root, 1);
     } else {
-        put_node(writer, root, IN_SUM);
-        put(writer->out, " + 1");
+        put_node(&writer, root, IN_SUM);
+        put(out, " + 1");
     }
+}
+
+/* What a loop's condition seldom holds: a store, or a call that gives no result. */
+static bool is_statement(const Function *function, const Value *value)
+{
+    return value->op == OP_STORE || (op_is_call(value->op) && id_equal(value->type, TYPE(VOID)) &&
+                                     call_site(function, value)->intrinsic == NOT_INTRINSIC);
 }
 
 static bool does_work(const Function *function, BlockId id, bool counting_arithmetic)
@@ -200,16 +236,26 @@ static bool does_work(const Function *function, BlockId id, bool counting_arithm
     const Block *block = block_at(function, id);
     for (ValueId at = {block->first}; at.index + 1 < block->end; at.index++) {
         const Value *value = value_at(function, at);
-        if (value->op == OP_STORE || (counting_arithmetic && value->op != OP_PHI))
+        if (is_statement(function, value) || (counting_arithmetic && value->op != OP_PHI))
             return true;
     }
     return false;
 }
 
-/* As in `while (test) body`: the first exit comes before any store, and there is work after it.
- * Then the body runs once for each backedge, and otherwise once more. */
-static bool is_tested_first(const Words *words, const Loop *loop)
+/* Clang gives the branch of a `for` or `while` the place of the loop, and a `break` its own. */
+static bool is_break(Words *words, LoopId loop, BlockId test)
 {
+    const Function *function = words->body.original;
+    Place start = place_of_loop(function, words->flow, loop, words->arena);
+    Place branch = place_of_value(function, block_terminator(function, test), words->arena);
+    return start.line && branch.line > start.line && id_equal(branch.inlined_at, start.inlined_at);
+}
+
+/* As in `while (test) body`: the first exit comes before any statement, and there is work after it.
+ * Then the body runs once for each backedge, and otherwise once more. */
+static bool is_tested_first(Words *words, LoopId id)
+{
+    const Loop *loop = loop_at(&words->flow->loops, id);
     if (loop->exit_count == 0)
         return false;
     const Function *function = words->body.function;
@@ -223,7 +269,7 @@ static bool is_tested_first(const Words *words, const Loop *loop)
     } while (!id_equal(loop->blocks.items[i++], test));
     for (; i < loop->blocks.count; i++)
         if (does_work(function, loop->blocks.items[i], true))
-            return true;
+            return !is_break(words, id, test);
     return false;
 }
 
@@ -254,15 +300,16 @@ static bool put_bound(Buffer *out, Int backedges, bool plus_one)
 static void put_count(Buffer *out, Words *words, const Formula *backedges, bool plus_one)
 {
     if (plus_one)
-        put_formula_plus_one(&(Writer){out, words, backedges});
+        put_formula_plus_one(out, words, backedges);
     else
         put_formula_words(out, words, backedges);
 }
 
 void put_runs_words(Buffer *out, Words *words, const LoopFacts *facts)
 {
-    const Loop *loop = loop_at(&words->flow->loops, loop_of(&words->flow->loops, facts->header));
-    bool tested_first = is_tested_first(words, loop);
+    LoopId id = loop_of(&words->flow->loops, facts->header);
+    const Loop *loop = loop_at(&words->flow->loops, id);
+    bool tested_first = is_tested_first(words, id);
     /* A round that leaves by a later exit has entered the body, so then the number of backedges
      * does not say how often that ran. */
     bool may_break = tested_first && !has_one_exiting_block(loop);

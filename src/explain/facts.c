@@ -71,7 +71,7 @@ static void claim_facts_on(const Solution *solution, FunctionId id, SourceLine l
 bool claims_on_line(const Solution *solution, Str text, Claims *claims, Arena *arena)
 {
     SourceLine line;
-    if (!source_line_parse(text, &line) || memmem(text.bytes, text.length, " @", 2))
+    if (text_starts_claim(text) || !source_line_parse(text, &line))
         return false;
     const Module *module = &solution->program->module;
     bool has_debug_information = false;

@@ -25,12 +25,19 @@ Place words_place(Words *words, ValueId value);
 
 bool words_is_variable(Words *words, ValueId value);
 
-/* `n`, `s->size`, `h >> 1`, `strlen()`, `42`; failing those, `%12`. */
-void put_operand_words(Buffer *out, Words *words, ValueId id, bool needs_parentheses);
+typedef struct {
+    ValueId value;
+    Str text; /* `n`, `s->size`, `h >> 1`, `strlen()`, `42`; empty if only its IR name will do */
+    bool is_infix;
+} Operand;
+
+/* A variable may hold several values in turn, so it lends its name only if no `others` have it. */
+Operand words_operand(Words *words, ValueId id, const Operand *others, size_t other_count);
+void put_operand_words(Buffer *out, const Words *words, Operand operand, bool needs_parentheses);
 
 static inline void put_value_words(Buffer *out, Words *words, ValueId value)
 {
-    put_operand_words(out, words, value, false);
+    put_operand_words(out, words, words_operand(words, value, NULL, 0), false);
 }
 
 /* `the call to log() at a.c:12`, `the load at a.c:7`, `the parameter n`. */

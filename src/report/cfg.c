@@ -224,15 +224,15 @@ void report_cfg_json(Json *json, const Function *function, const Flow *flow, Are
     json_close_object(json);
 }
 
-/* Empties `text` into a DOT string. */
+/* Empties `text` into a DOT string. Graphviz reads HTML's entities even there. */
 static void put_dot_string(Buffer *out, Buffer *text)
 {
+    static const char *const escapes[UINT8_MAX + 1] = {
+        ['"'] = "\\\"", ['\\'] = "\\\\", ['\n'] = "\\n", ['&'] = "&amp;"};
     put_char(out, '"');
     for (size_t i = 0; i < text->length; i++) {
-        char character = text->bytes[i];
-        if (character == '"' || character == '\\' || character == '\n')
-            put_char(out, '\\');
-        put_char(out, (char)(character == '\n' ? 'n' : character));
+        const char *escape = escapes[(uint8_t)text->bytes[i]];
+        put_str(out, escape ? str_of(escape) : (Str){text->bytes + i, 1});
     }
     put_char(out, '"');
     text->length = 0;

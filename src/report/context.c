@@ -2,6 +2,7 @@
 
 #include "ir/name.h"
 #include "ir/print.h"
+#include "source/place.h"
 
 /* The first item is the instruction itself. */
 static ContextItems list(const Solution *solution, FunctionId function, ValueId start,
@@ -13,7 +14,7 @@ static ContextItems list(const Solution *solution, FunctionId function, ValueId 
     return context_list(solution, context, start, reach, arena);
 }
 
-static void text_item(Buffer *out, const Module *module, ContextItem item)
+static void text_item(Buffer *out, const Module *module, ContextItem item, Arena scratch)
 {
     const Function *function = function_at(module, item.function);
     put(out, "  ");
@@ -23,16 +24,19 @@ static void text_item(Buffer *out, const Module *module, ContextItem item)
     }
     put_block_name(out, function, value_at(function, item.instruction)->block);
     put(out, ": ");
-    put_instruction(out, function, item.instruction);
+    Buffer text = {.arena = &scratch};
+    put_instruction(&text, function, item.instruction);
+    put_printable(out, buffer_text(&text));
     put_char(out, '\n');
 }
 
-static void text_items(Buffer *out, const Module *module, ContextItems items, bool has_run)
+static void text_items(Buffer *out, const Module *module, ContextItems items, bool has_run,
+                       Arena scratch)
 {
     uint32_t listed = 0;
     for (uint32_t i = 1; i < items.count; i++) {
         if (items.items[i].has_run == has_run) {
-            text_item(out, module, items.items[i]);
+            text_item(out, module, items.items[i], scratch);
             listed++;
         }
     }
@@ -48,14 +52,14 @@ void report_context_text(Buffer *out, const Solution *solution, FunctionId funct
     put(out, "whenever this runs in ");
     put_function_name(out, function_at(module, function));
     put(out, ":\n");
-    text_item(out, module, items.items[0]);
+    text_item(out, module, items.items[0], scratch);
     if (reach.backward) {
         put(out, "has run:\n");
-        text_items(out, module, items, true);
+        text_items(out, module, items, true, scratch);
     }
     if (reach.forward) {
         put(out, "will run:\n");
-        text_items(out, module, items, false);
+        text_items(out, module, items, false, scratch);
     }
 }
 

@@ -8,7 +8,7 @@
 
 void report_context_text(Buffer *out, const Solution *solution, FunctionId function, ValueId start,
                          ContextReach reach, Arena scratch);
-/* The members "function", "instruction", "has_run" and "will_run" of an open object. */
+/* The members "function", "block", "instruction", "has_run" and "will_run" of an open object. */
 void report_context_json(Json *json, const Solution *solution, FunctionId function, ValueId start,
                          ContextReach reach, Arena scratch);
 

@@ -167,7 +167,7 @@ static void write_loops(Page *page, const Solution *solution, Selection selectio
         Words words = words_of(solution, id, &for_function);
         for (LoopId loop = {0}; loop.index < facts->loop_count; loop.index++, entry++) {
             Place place = place_of_loop(facts->body.original, words.flow, loop, arena);
-            SourceLine in_main = {selection.module->source_filename, place.line};
+            SourceLine in_main = {selection.module->source_filename, place.line, 0};
             *entry = (Entry){place.line && place_is_on(place, in_main), place.file, place.line,
                              place.column, text.length};
             write_loop(&draft, &words, &facts->loops[loop.index], place);

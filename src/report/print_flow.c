@@ -227,7 +227,8 @@ static void put_label(Buffer *out, const Function *function, const Graph *predec
     put_char(out, '\n');
 }
 
-/* The loops, innermost first, whose header is sure to be followed by the instruction. */
+/* The loops, innermost first, that run the instruction in each round. It is not enough that it
+ * will run: that may be after the loop is left and entered again. */
 static void put_loops_that_run(Buffer *out, Context *context, ValueId instruction, Arena scratch)
 {
     const Function *function = context->function;
@@ -235,9 +236,8 @@ static void put_loops_that_run(Buffer *out, Context *context, ValueId instructio
     VEC(BlockId) headers = {0};
     for (LoopId loop = loop_of(loops, value_at(function, instruction)->block); id_exists(loop);
          loop = loop_at(loops, loop)->parent) {
-        BlockId header = loop_at(loops, loop)->header;
-        if (context_will_run(context, (ValueId){block_at(function, header)->first}, instruction))
-            vec_push(&scratch, &headers, header);
+        if (context_starts_every_round(context, loop, instruction))
+            vec_push(&scratch, &headers, loop_at(loops, loop)->header);
     }
     if (headers.count > 1)
         put_format(out, " ; (mustexec in %u loops: ", headers.count);

@@ -112,20 +112,29 @@ void put_short_place(Buffer *out, Place place)
     put_place(out, place);
 }
 
-bool source_line_parse(Str text, SourceLine *line)
+/* Cuts `:41` off the end, and gives the number; 0, with nothing cut, if there is none. */
+static uint32_t cut_number(Str *text)
 {
     enum { MOST_DIGITS = 9 };
-    const char *colon = text.length ? memrchr(text.bytes, ':', text.length) : NULL;
-    if (!colon || colon == text.bytes)
-        return false;
-    *line = (SourceLine){{text.bytes, (size_t)(colon - text.bytes)}, 0};
-    Str digits = str_skip(text, line->file.length + 1);
+    const char *colon = text->length ? memrchr(text->bytes, ':', text->length) : NULL;
+    if (!colon || colon == text->bytes)
+        return 0;
+    Str digits = str_skip(*text, (size_t)(colon - text->bytes) + 1);
+    uint32_t number = 0;
     for (size_t i = 0; i < digits.length; i++) {
         if (digits.bytes[i] < '0' || digits.bytes[i] > '9' || i == MOST_DIGITS)
-            return false;
-        line->line = line->line * 10 + (uint32_t)(digits.bytes[i] - '0');
+            return 0;
+        number = number * 10 + (uint32_t)(digits.bytes[i] - '0');
     }
-    return line->line > 0;
+    text->length -= number ? digits.length + 1 : 0;
+    return number;
+}
+
+bool source_line_parse(Str text, SourceLine *line)
+{
+    uint32_t last = cut_number(&text), before = cut_number(&text);
+    *line = before ? (SourceLine){text, before, last} : (SourceLine){text, last, 0};
+    return last > 0;
 }
 
 static Str without_leading_dots(Str path)
@@ -146,7 +155,7 @@ static bool path_ends_with(Str path, Str end)
 bool place_is_on(Place place, SourceLine line)
 {
     Str known = without_leading_dots(place.file), given = without_leading_dots(line.file);
-    if (place.line != line.line)
+    if (place.line != line.line || (line.column && place.column != line.column))
         return false;
     if (path_ends_with(known, given))
         return true;
@@ -157,6 +166,7 @@ bool place_is_on(Place place, SourceLine line)
 
 static void put_symbol_words(Buffer *out, Str symbol, Arena *arena)
 {
+    symbol = str_skip(symbol, str_has_prefix(symbol, STR("\1"))); /* LLVM's "do not mangle" */
     Demangled name = demangle(symbol, *arena);
     put_printable(out, name.length ? (Str){name.bytes, name.length} : symbol);
 }

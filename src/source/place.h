@@ -26,10 +26,11 @@ void put_place(Buffer *out, Place place);
 /* Without the folders, for a sentence. */
 void put_short_place(Buffer *out, Place place);
 
-/* `a.c:41`, as a user names a line. */
+/* `a.c:41`, as a user names a line; or `a.c:41:5`. */
 typedef struct {
     Str file;
     uint32_t line;
+    uint32_t column; /* 0 for the whole line */
 } SourceLine;
 
 bool source_line_parse(Str text, SourceLine *line);

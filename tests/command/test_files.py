@@ -72,6 +72,26 @@ def test_output_may_be_the_input_behind_a_link(irfacts, tmp_path):
     assert (tmp_path / "link.ll").is_symlink() and names_in(tmp_path) == ["a.ll", "link.ll"]
 
 
+def test_a_report_does_not_replace_its_input(irfacts, tmp_path):
+    (tmp_path / "link.ll").symlink_to("a.ll")
+    assert "would replace" in irfacts("report", "a.ll", "-o", "link.ll", status=2).stderr
+    assert (tmp_path / "a.ll").read_text() == SCAN
+
+
+def test_a_link_to_no_file_stays_a_link(irfacts, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/link.ll").symlink_to("new.ll")
+    irfacts("annotate", "a.ll", "-o", "out/link.ll")
+    assert (tmp_path / "out/link.ll").is_symlink() and (tmp_path / "out/new.ll").stat().st_size
+
+
+def test_a_named_descriptor_is_written_to(irfacts, tmp_path):
+    (tmp_path / "log").write_text("earlier\n")
+    with open(tmp_path / "log", "a") as log:
+        irfacts("cfg", "a.ll", "-o", f"/dev/fd/{log.fileno()}", pass_fds=[log.fileno()])
+    assert (tmp_path / "log").read_text() == "earlier\n" + irfacts("cfg", "a.ll").stdout
+
+
 def test_new_file_follows_the_umask(irfacts, tmp_path):
     irfacts("annotate", "a.ll", "-o", "b.ll", umask=0o027)
     assert (tmp_path / "b.ll").stat().st_mode & 0o777 == 0o640

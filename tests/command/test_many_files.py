@@ -32,11 +32,15 @@ def test_order_is_that_of_the_input(irfacts, files):
     assert irfacts("report", "--json", files[7]).stdout == output.splitlines(True)[7]
 
 
-@pytest.mark.parametrize("separator, options", [("\n", []), ("\0", ["-0"])])
+@pytest.mark.parametrize("separator, options", [("\n", []), ("\r\n", []), ("\0", ["-0"])])
 def test_list_on_standard_input(irfacts, files, separator, options):
     names = separator.join(files[2:])
     done = irfacts("cfg", "--json", files[1], "--files-from=-", *options, input=names)
     assert files_of(done.stdout) == files[1:]
+
+
+def test_zero_bytes_need_their_option(irfacts, files):
+    assert "add -0" in irfacts("cfg", "--files-from=-", input="\0".join(files), status=2).stderr
 
 
 def test_empty_list(irfacts):

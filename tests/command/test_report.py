@@ -81,7 +81,9 @@ def test_require_bounds(irfacts):
 
 
 def test_claims_from_a_file(irfacts, tmp_path):
-    (tmp_path / "claims").write_text("# ours\n\nloop scan.c:19 max<=9\r\n  loop scan.c:30 bounded")
+    (tmp_path / "claims").write_text(
+        "\ufeff# ours\n\nloop scan.c:19 max<=9\r\n  loop scan.c:30 bounded", encoding="utf-8"
+    )
     done = irfacts("ask", SCAN, "--claims", "claims", status=1)
     assert done.stdout == "proved   loop scan.c:19 max<=9\nunknown  loop scan.c:30 bounded\n"
     answers = json.loads(irfacts("ask", "--json", SCAN, "--claims=claims", status=1).stdout)

@@ -19,6 +19,16 @@ LOOPS = """
     int chain(Message *m) { int s = 0; for (int i = 0; i < m->next->size; i++) s++; return s; }
     int unclear(union either *e) { int s = 0; for (int i = 0; i < e->whole; i++) s++; return s; }
     int search(const int *a) { int i = 0; for (; i < 10; i++) if (a[i]) break; return i; }
+    int get(int);
+    int table[8];
+    void call_first(void) { for (int i = 0;;) { work(); if (++i == 10) break; work(); } }
+    void late_test(void) { for (int i = 0;; i++) {
+        if (get(i), i == 9) break; } }
+    void reassigned(int n) { int m = n; n = n / 2; for (int i = n; i < m; i++) work(); }
+    void arrow(Message **m) { for (int i = 0; i < (*m)->header.size; i++) {} }
+    void row(int **rows, int k) { for (int i = 0; i < (*rows)[k]; i++) {} }
+    void element(int *a) { for (int i = 0; i < a[3]; i++) {} }
+    void first(void) { for (int i = 0; i < table[0]; i++) {} }
 """
 RUNS = {
     "count_up": "runs max(n, 0) times, at most 2147483647",
@@ -30,6 +40,13 @@ RUNS = {
     "chain": "runs max(m->next->size, 0) times, at most 2147483647",
     "unclear": "runs max(*e, 0) times, at most 2147483647",
     "search": "runs at most 10 times",
+    "call_first": "runs 10 times",
+    "late_test": "runs 10 times",
+    "reassigned": "runs max(n, n / 2) - (n / 2) times, at most 1073741824",
+    "arrow": "runs max((*m)->header.size, 0) times, at most 2147483647",
+    "row": "runs max((*rows)[k], 0) times, at most 2147483647",
+    "element": "runs max(a[3], 0) times, at most 2147483647",
+    "first": "runs max(table[0], 0) times, at most 2147483647",
 }
 CALLS = """
     void note(void);
@@ -97,12 +114,34 @@ def test_a_line_is_explained(irfacts, compile_ir):
     assert "step > 0" in printed
 
 
+def test_a_column_tells_loops_apart(irfacts, compile_ir):
+    module = compile_ir("void f(int i) {\nfor (i = 0; i < 3; i++) {} for (; i < 9; i++) {} }")
+    claims = ["loop a.c:2:1 max<=3", "loop a.c:2:28 max<=3", "loop a.c:2 max<=3"]
+    assert irfacts("ask", module, *claims, status=1).stdout == "proved\nunknown\nunknown\n"
+    assert irfacts("why", module, "a.c:2:1").stdout.count("proved: ") == 1
+
+
+def test_a_claim_that_says_nothing_keeps_its_attribute(irfacts, compile_ir):
+    module = compile_ir(CALLS)
+    for claim in "attr @leaf function memory(readwrite)", "attr @leaf %0 dereferenceable(0)":
+        (proof,) = json.loads(irfacts("why", "--json", module, claim).stdout)["proofs"]
+        assert (proof["claim"], proof["proved"]) == (claim, True)
+
+
 @pytest.mark.parametrize("claim, complaint", [
     ("loop a.c:3 bounded", "has no loop"),
     ("loop @stride %2 bounded", "is not the header of a loop"),
     ("attr @nowhere %0 nonnull", "is no function of this module"),
     ("attr @leaf %0 shiny", "is no attribute"),
     ("attr @leaf %0 nonnull noundef", "more than one attribute"),
+    ("attr @leaf %0 nonnull inreg", "more than one attribute"),
+    ("attr @leaf %0 align 4 inreg", "more than one attribute"),
+    ("attr @leaf %0 align(4) inreg", "more than one attribute"),
+    ("attr @leaf function cold", "not among the attributes that irfacts proves"),
+    ("attr @leaf function allocsize(0)", "not among the attributes"),
+    ("attr @leaf %0 initializes((0, 8))", "not among the attributes"),
+    ("attr @leaf return nofpclass(nan)", "not among the attributes"),
+    ("loop a.c:13", "where TEST is"),
     ("flag @leaf %0", "write 'flag @fn"),
     ("range @stride %0 0..4294967296", "does not fit"),
     ("fast", "start with attr"),

@@ -65,6 +65,9 @@ def test_writes_what_the_command_does():
     assert module.report("json").encode() == command("report", "--json", SCAN)
     assert module.annotate() == command("annotate", SCAN)
     assert module.optimize(["flags"]) == command("optimize", "--only=flags", SCAN)
+    assert module.annotate("attrs") == module.annotate(["attrs"]) != module.annotate()
+    with pytest.raises(irfacts.ArgumentError, match="format"):
+        module.run("lint", "xml")
     assert module.run("print", printer="loops") == command("print", "loops", SCAN)
 
 
