@@ -49,8 +49,11 @@ SignedInt bounder_on_entry(Bounder *bounder, const Linear *sum, Aim aim)
     Linear known = linear_replaced(sum, bounder->values, cell->load, cell->start);
     if (known.failed)
         return maximum_of(&bounder->maximiser, sum, &bounder->round_end, aim);
-    for (uint32_t i = 0; !loop_contains(bounder->loops, bounder->id, sources.items[i]); i++) {
-        if (i == MOST_EDGES)
+    /* In an irreducible cycle, an entry may come after the latches. */
+    for (uint32_t i = 0, entries = 0; i < sources.count; i++) {
+        if (loop_contains(bounder->loops, bounder->id, sources.items[i]))
+            continue;
+        if (entries++ == MOST_EDGES)
             return NO_LIMIT;
         Point point = point_on_edge(&bounder->maximiser, sources.items[i], header);
         Linear start = linear_on_edge(bounder->values, &known, sources.items[i], header);

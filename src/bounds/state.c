@@ -80,11 +80,13 @@ static bool add_exits(Slice *slice)
 }
 
 /* Is the result decided by the operands, and for a phi by the path? Not so for `freeze`, nor for
- * floating-point results, whose NaNs may differ. */
+ * floating-point results, whose NaNs and zeros may differ. */
 static bool is_determined(Slice *slice, ValueId id)
 {
     Bounder *bounder = slice->bounder;
     const Value *value = value_at(bounder->function, id);
+    if (function_type_at(bounder->function, value->type)->kind == TYPE_FLOATING)
+        return false;
     switch (value->op) {
     case OP_PHI:
         if (!bounder_is_counter(bounder, id))
@@ -94,8 +96,7 @@ static bool is_determined(Slice *slice, ValueId id)
     case OP_LOAD:
         return aliases_load_is_fixed(translation_of(bounder->evolution)->aliases, id, bounder->id);
     case OP_CALL:
-        return intrinsic_info[value_intrinsic(bounder->function, value)].only_computes &&
-               function_type_at(bounder->function, value->type)->kind != TYPE_FLOATING;
+        return intrinsic_info[value_intrinsic(bounder->function, value)].only_computes;
     case OP_ICMP:
     case OP_SELECT:
     case OP_GEP:

@@ -82,7 +82,7 @@ static LoopCount count_exits(const Counting *counting)
             continue;
         uint32_t assumed = assumptions ? assumptions->count : 0;
         exits[count] = count_exit(counting, edge->from);
-        if (assumptions && !exits[count].bounded)
+        if (assumptions && !exit_tells(&exits[count]))
             assumptions->count = assumed;
         count++;
     }

@@ -68,6 +68,12 @@ static inline ExitCount exit_bounded(Int max, Rule obstacle, ValueId site)
     return count;
 }
 
+/* Does it say anything of when the exit is taken? */
+static inline bool exit_tells(const ExitCount *count)
+{
+    return count->bounded || count->never || id_exists(count->when);
+}
+
 /* count.c: the count of a loop that may not have had its turn. Null if that would nest too deep. */
 const LoopCount *count_ahead(Evolution *evolution, LoopId loop);
 /* evolution.c: the point at which the loop's header starts. */

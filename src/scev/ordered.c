@@ -244,6 +244,8 @@ static bool add_oncoming_limit(Track *track, ExprId first, ExprId step)
     if (strides.umax - !track->is_inclusive > track->starts.first &&
         !race_steps(track->race, true, steps_along(track, true, scene_range(track->scene, step))))
         return false;
+    if (track->strides.first == 0) /* the counter may stand still, so its room limits nothing */
+        track->most_rounds = ~(Int)0;
     track->limit = first;
     track->stride = expr_add(track->exprs, track->stride, stride);
     track->strides.first += strides.umin;

@@ -255,7 +255,7 @@ static ExitCount count_in_scene(const Counting *counting, const Test *test)
     Scene scene;
     scene_start(&scene, evolution, test->at);
     ExitCount count = count_with(counting, test, &scene);
-    if (!count.bounded && !count.never && !id_exists(count.when))
+    if (!exit_tells(&count))
         return count;
     if (test->trust & MARK_BY_FLAGS)
         trace_rule(evolution->trace, RULE_TEST_IS_DEFINED, test->condition);

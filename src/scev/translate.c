@@ -127,6 +127,8 @@ static ExprId attempt(Translation *translation, ValueId id)
         return expr;
     translation->trust = 0;
     LoopId fixed_in = loop_fixed_in(translation, value);
+    if (translation->trust & MARK_GOES_ON) /* it may be something else in the last round */
+        fixed_in = NO_LOOP;
     translation->trust = id_exists(fixed_in) ? translation->trust : 0;
     translation->marks[id.index] &= (uint8_t)~STEPS_ALL;
     return translation->stack.count > waiting ? NO_EXPR : expr_value(exprs, id, width, fixed_in);
@@ -173,14 +175,17 @@ static ExprId translate_locally(Translation *translation, ValueId id, unsigned w
         !id_equal(loop_of(translation->loops, value->block), translation->local_loop))
         return expr_value(translation->exprs, id, width, NO_LOOP);
     Int truth;
-    if (width == 1 && is_latch_test(translation, id, &truth))
+    if (width == 1 && is_latch_test(translation, id, &truth)) {
+        translation->trust |= MARK_GOES_ON;
         return expr_constant(translation->exprs, truth, 1);
+    }
     Arena *arena = translation->evolution->arena;
     if (!translation->local)
         translation->local = NEW_NONE(arena, ExprId, translation->function->instruction_end);
     if (!id_exists(translation->local[id.index]))
         vec_push(arena, &translation->stack, (Task){id, true});
-    translate_trust(translation, value, translation->marks[id.index] & MARKS_OF_TRUST);
+    translate_trust(translation, value,
+                    translation->marks[id.index] & (MARKS_OF_TRUST | MARK_GOES_ON));
     return translation->local[id.index];
 }
 

@@ -16,6 +16,8 @@ enum {
     MARK_BY_FLAGS = 2 * MARK_OPEN,  /* its expression relies on a flag within the value's loop */
     MARK_UNALIASED = 4 * MARK_OPEN, /* or on the stores there keeping to their own objects */
     MARKS_OF_TRUST = MARK_BY_FLAGS | MARK_UNALIASED,
+    MARK_GOES_ON =
+        8 * MARK_OPEN, /* its local expression holds only if the round takes a backedge */
 };
 
 enum { WIDEST_PHI_REREAD = 32 }; /* a phi with more operands is read once, not at each use */

@@ -254,3 +254,22 @@ exit:
 !5 = !{!3, !3, i64 0}
 !6 = !{!"b", !0, i64 0}
 !7 = !{!6, !6, i64 0}
+
+; The loop lies in a cycle with two entries, and is entered at 0 by a block that comes after it.
+; EXPECT loop @entered_from_behind %loop max<=100
+; FORBID loop @entered_from_behind %loop max<=99
+define void @entered_from_behind(i1 %direct, i1 %slow) {
+entry:
+  br i1 %direct, label %loop, label %behind
+loop:
+  %i = phi i8 [ 90, %entry ], [ 0, %behind ], [ %next, %loop ]
+  %step = select i1 %slow, i8 1, i8 2
+  %next = add i8 %i, %step
+  %go = icmp ult i8 %i, 100
+  br i1 %go, label %loop, label %behind
+behind:
+  %again = call i1 @more()
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}

@@ -472,3 +472,29 @@ done:
   ret void
 }
 declare i1 @toss()
+
+; On a backedge the latch's test has passed, so %i moves by one, and ends at 4. %j moves by %step,
+; but %step is 0 once the loop has ended, and so does not tell where %j ends.
+; EXPECT range @step_from_latch_test %last_i 1..5
+; FORBID range @step_from_latch_test %last_j 1..1
+define void @step_from_latch_test(i8 noundef %n) {
+entry:
+  br label %head
+head:
+  %k = phi i8 [ 0, %entry ], [ %next_k, %head ]
+  %i = phi i8 [ 0, %entry ], [ %next_i, %head ]
+  %j = phi i8 [ 0, %entry ], [ %next_j, %head ]
+  %next_k = add i8 %k, 1
+  %go = icmp ult i8 %next_k, 5
+  %one = zext i1 %go to i8
+  %step = shl i8 %one, %n
+  %next_i = add i8 %i, %one
+  %next_j = add i8 %j, %step
+  br i1 %go, label %head, label %done
+done:
+  %is_zero = icmp eq i8 %step, 0
+  call void @llvm.assume(i1 %is_zero)
+  %last_i = add i8 %i, 1
+  %last_j = add i8 %j, 1
+  ret void
+}

@@ -441,3 +441,22 @@ body:
 done:
   ret void
 }
+
+; %i may stand still at 10 while %j falls from 255 to 9, which takes one round more than %i has room
+; for.
+; EXPECT loop @only_the_limit_moves %head max<=246
+; FORBID loop @only_the_limit_moves %head max<=245
+define void @only_the_limit_moves(i8 %x, i8 %n) {
+entry:
+  %step = and i8 %x, 3
+  br label %head
+head:
+  %i = phi i8 [ 10, %entry ], [ %up, %head ]
+  %j = phi i8 [ %n, %entry ], [ %down, %head ]
+  %up = add nuw i8 %i, %step
+  %down = sub nuw i8 %j, 1
+  %go = icmp ule i8 %i, %j
+  br i1 %go, label %head, label %done
+done:
+  ret void
+}
