@@ -130,24 +130,6 @@ static void put_order(Buffer *out, Words *words, Predicate predicate, ValueId ri
         put(out, ", as unsigned numbers");
 }
 
-static void put_bits(Buffer *out, const Figures *figures, unsigned width)
-{
-    if (!figures || !width) {
-        put(out, " has known bits");
-        return;
-    }
-    /* A run of equal bits at the top is written once. */
-    char digits[INT_MAX_WIDTH];
-    for (unsigned bit = 0; bit < width; bit++)
-        digits[bit] = figures->first >> bit & 1 ? '0' : figures->second >> bit & 1 ? '1' : '?';
-    unsigned shown = width;
-    while (shown > 1 && digits[shown - 1] == digits[shown - 2])
-        shown--;
-    put(out, shown < width ? " has the bits ..." : " has the bits ");
-    while (shown)
-        put_char(out, digits[--shown]);
-}
-
 static const char *flag_meaning(unsigned flag)
 {
     return flag == FLAG_NNEG  ? " has no negative operand"
@@ -183,9 +165,6 @@ static void put_value_predicate(Buffer *out, Words *words, Topic topic, const Fi
     case TOPIC_RANGE:
         put_within(out, figures, width);
         put(out, id_exists(other) ? " there" : "");
-        break;
-    case TOPIC_BITS:
-        put_bits(out, figures, width);
         break;
     case TOPIC_ORDER:
         put_order(out, words, (Predicate)topic.detail, other);

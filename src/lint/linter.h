@@ -33,6 +33,9 @@ bool linter_is_dead(Linter *linter, ValueId instruction);
 /* Did inlining bring the two together? */
 bool linter_inlined_apart(Linter *linter, ValueId a, ValueId b);
 
+/* May it have been at work, with no debug information to show where? */
+bool linter_may_hide_inlining(const Linter *linter);
+
 /* Does the comparison come from a macro, or from the compiler itself? */
 bool linter_is_generated(Linter *linter, ValueId comparison);
 
@@ -49,6 +52,7 @@ static inline void linter_say(Linter *linter, const char *wording, ValueId site)
 /* The checks, each in the file of its name. */
 void lint_null(Linter *linter);
 void lint_overflow(Linter *linter);
+void lint_poison(Linter *linter);
 void lint_arrays(Linter *linter);
 
 #endif

@@ -2,12 +2,15 @@
  *
  * One walk down the dominator tree keeps, for each value, a use that needs it not to be zero and a
  * block where it is known to be zero. An entry is replaced once it no longer dominates, since in
- * preorder it never will again. */
+ * preorder it never will again.
+ *
+ * The deduced `nonnull` would not do: it does not know that two loads give one pointer, and cannot
+ * tell a careless use from one that a test guards. */
 #include "lint/linter.h"
 
 typedef struct {
     ValueId use;
-    ValueId test; /* the comparison that showed it to be zero, or not to be */
+    ValueId test; /* the comparison that leads to `zero_in` */
     BlockId zero_in, nonzero_in;
 } Sighting;
 
@@ -102,20 +105,6 @@ static void report_zero_use(Linter *linter, ValueId use, ValueId value, const ch
     linter_cause(linter, is_pointer ? LINT_NULL_USE : LINT_POISON_USE, cause_site);
 }
 
-/* Without debug information, only such marks tell that inlining may have been at work. */
-static bool may_hide_inlining(const Function *function)
-{
-    enum { MOST_LOOKED_AT = 4096 };
-    if (id_exists(function->subprogram))
-        return false;
-    for (uint32_t i = 0; i < MIN_OF(function->instruction_end, (uint32_t)MOST_LOOKED_AT); i++) {
-        const Value *value = &function->values[i];
-        if (value->flags & FLAG_TAIL || (value->op == OP_LOAD && id_exists(value->access.tbaa)))
-            return true;
-    }
-    return false;
-}
-
 /* One way into a join brings null, and from there nothing can keep it from being used. */
 static void check_merged_null(Linter *linter, ValueId use, ValueId id)
 {
@@ -128,7 +117,7 @@ static void check_merged_null(Linter *linter, ValueId use, ValueId id)
             !cfg_is_reachable(&linter->flow->cfg, source))
             continue;
         ValueId branch = block_terminator(function, source);
-        if (!may_hide_inlining(function) &&
+        if (!linter_may_hide_inlining(linter) &&
             context_will_run_on(linter_analysis(linter)->context, id, use) &&
             !linter_is_dead(linter, branch))
             report_zero_use(linter, use, id, "{value} is null on the path from here", branch);

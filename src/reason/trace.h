@@ -7,7 +7,7 @@
  *
  *     TraceMark mark = trace_open(trace);
  *     trace_cite(trace, topic_of_value(TOPIC_RANGE, function, divisor));
- *     Range range = because(trace, RULE_UREM_BELOW_DIVISOR, ...);
+ *     Range range = because(trace, RULE_RANGE_OF_OPERATION, ...);
  *     trace_conclude(trace, mark, topic_of_value(TOPIC_RANGE, function, id), figures);
  *
  * Values are those of the body that was analysed, in which local variables are SSA values. */
@@ -28,7 +28,6 @@ typedef enum {
     TOPIC_IMPLIES_POISON, /* value, value */
     TOPIC_NEVER_POISON,   /* value */
     TOPIC_RANGE,          /* value, block in which it holds or none; first and last, wrapping */
-    TOPIC_BITS,           /* value; known zeros and known ones */
     TOPIC_ORDER,          /* value, value; `detail` is the Predicate that holds between them */
     TOPIC_FLAG,           /* instruction; `detail` is the ValueFlag that it may take */
     TOPIC_EVOLUTION,      /* value: it equals its expression */

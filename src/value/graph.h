@@ -30,10 +30,10 @@ struct Node {
     uint32_t revisited_under;
 
     uint8_t state;
-    bool closes;     /* it is a phi that closes a cycle */
-    uint8_t changes; /* while a cycle is being solved */
-    uint32_t evaluated_at, changed_at;
-    uint32_t number, lowest, next_input;
+    bool closes;                         /* it is a phi that closes a cycle */
+    uint8_t changes;                     /* while a cycle is being solved */
+    uint32_t evaluated_at, changed_at;   /* by the clock of that cycle */
+    uint32_t number, lowest, next_input; /* of Tarjan's search */
     uint64_t rank; /* inputs come before their users, except over an edge that retreats */
 };
 
@@ -69,9 +69,13 @@ static inline const Known *node_known(Values *values, Node *node)
     return &node->known;
 }
 
+/* In graph_reasons.c. */
+
+/* Makes the step for a node that has just been solved. */
+__attribute__((cold)) void node_explain(Values *values, const Node *node);
 /* Notes the conditions and cites the steps on which a solved node rests. */
 __attribute__((cold)) void node_cite(Values *values, const Node *node);
-/* Makes the steps for what is known of a value from the notes since `mark`. */
+/* Makes the step for what is known of a value from the notes since `mark`. */
 __attribute__((cold)) void known_conclude(Values *values, TraceMark mark, ValueId value,
                                           BlockId block, const Known *known);
 

@@ -207,11 +207,10 @@ static Known dividends(Range result, Int divisor, bool is_signed)
 static Known before_truncation(const Known *operand, unsigned flags, const Known *result)
 {
     unsigned width = operand->range.width;
-    Range narrow = range_full(result->range.width);
-    if ((flags & FLAG_NUW) || operand->range.umax <= narrow.umax)
+    flags |= range_fits(operand->range, result->range.width);
+    if (flags & FLAG_NUW)
         return known_cast(OP_ZEXT, 0, result, width);
-    if ((flags & FLAG_NSW) ||
-        (operand->range.smin >= narrow.smin && operand->range.smax <= narrow.smax))
+    if (flags & FLAG_NSW)
         return known_cast(OP_SEXT, 0, result, width);
     return (Known){range_unsigned(result->range.umin, int_mask(width), width), result->bits, 1, 1};
 }

@@ -12,17 +12,14 @@
 bool poison_spreads(const Function *function, const Value *user, uint32_t index);
 /* Is it undefined behaviour to run the instruction with poison as this operand? */
 bool poison_operand_is_ub(Values *values, const Value *user, uint32_t index);
-/* May the value be poison although no operand is? */
-bool poison_can_arise(Values *values, ValueId value);
 
-/* In a defined run, the value is never poison; is never undef in any bit, though it may be poison;
- * is neither, which is what `noundef` asks. */
+/* In a defined run, the value is never poison; is never undef in any bit, though it may be poison.
+ */
 bool never_poison(Values *values, ValueId value);
 bool never_undef(Values *values, ValueId value);
-bool never_undef_or_poison(Values *values, ValueId value);
 
-/* The same whenever the instruction `at` runs: earlier uses, and later ones that must run, count.
- */
+/* Whenever the instruction `at` runs, or everywhere for NO_VALUE. Earlier uses count, and later
+ * ones that must run. The second is what `noundef` asks. */
 bool never_poison_at(Values *values, ValueId value, ValueId at);
 bool never_undef_or_poison_at(Values *values, ValueId value, ValueId at);
 

@@ -175,9 +175,7 @@ static bool cast_is_harmless(const Value *cast, Range from)
 {
     if (cast->op == OP_ZEXT)
         return from.smin >= 0;
-    Range all = range_full(type_int_width(cast->type));
-    return (!(cast->flags & FLAG_NUW) || from.umax <= all.umax) &&
-           (!(cast->flags & FLAG_NSW) || (from.smin >= all.smin && from.smax <= all.smax));
+    return !(cast->flags & (FLAG_NUW | FLAG_NSW) & ~range_fits(from, type_int_width(cast->type)));
 }
 
 static bool binary_is_harmless(const Value *value, const Known *a, const Known *b)

@@ -47,6 +47,11 @@ static inline bool has_parts(const Function *function, const Value *value)
     return kind == TYPE_VECTOR || kind == TYPE_ARRAY || kind == TYPE_STRUCT;
 }
 
+/* Is it neither undef nor poison, by its kind or because the module says so? */
+bool poison_ruled_out(const Values *values, const Value *value);
+/* May the value be poison although no operand is? */
+bool poison_can_arise(Values *values, ValueId value);
+
 enum { TAINT_POISON = 1, TAINT_UNDEF = 2 };
 
 /* What the value may be, to judge only by how it is computed. It leaves no notes and asks for no

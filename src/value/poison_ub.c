@@ -63,12 +63,15 @@ static ValueId start_of(const Values *values, ValueId id)
     return (ValueId){block_at(values->function, normal)->first};
 }
 
-/* A terminator whose sink is a phi is doomed only on the edge to that phi. */
+/* A terminator whose sink is a phi is doomed only on the edge to that phi, unless it is sure to
+ * take that edge. Even with one successor, a `callbr` may stop and a `catchswitch` may unwind. */
 static bool is_edge(const Values *values, DoomedPoint point)
 {
-    return id_exists(point.sink) && !id_equal(point.at, point.sink) &&
-           block_at(values->function, value_at(values->function, point.at)->block)
-                   ->successor_count > 1;
+    if (!id_exists(point.sink) || id_equal(point.at, point.sink))
+        return false;
+    BlockId from = value_at(values->function, point.at)->block;
+    return block_at(values->function, from)->successor_count > 1 ||
+           effects_may_not_continue(values->effects, point.at);
 }
 
 /* ---- Points on every path ---- */

@@ -134,6 +134,13 @@ Range range_intrinsic(Intrinsic intrinsic, Range a, Range b, unsigned width);
 /* Those of FLAG_NUW and FLAG_NSW that no pair of members breaks, for OP_ADD, OP_SUB, OP_MUL and
  * OP_SHL. */
 unsigned range_no_wrap(Opcode op, Range a, Range b);
+/* The same for a truncation to `width`. */
+static inline unsigned range_fits(Range range, unsigned width)
+{
+    Range all = range_full(width);
+    return (range.umax <= all.umax ? FLAG_NUW : 0U) |
+           (range.smin >= all.smin && range.smax <= all.smax ? FLAG_NSW : 0U);
+}
 
 /* Is `x predicate y` true for every x of `a` and y of `b`? */
 bool range_proves(Predicate predicate, Range a, Range b);

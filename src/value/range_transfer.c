@@ -106,8 +106,7 @@ static inline bool all_fit(Extremes extremes)
 }
 
 /* Sets `*min` and `*max`, which start as the ends of one reading of the width, to bounds on the
- * results. With `is_flagged`, those that do not fit are poison. True if none is lost to wrapping.
- */
+ * results. With `is_flagged`, those that do not fit are poison. False if wrapping leaves none. */
 static inline bool bound_results(Extremes extremes, bool is_sum, bool is_flagged, Int *min,
                                  Int *max)
 {

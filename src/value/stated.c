@@ -121,14 +121,15 @@ typedef struct {
     uint64_t stride;
 } TableAddress;
 
-/* Adds one GEP. If its sum may wrap, only the power of two in a scale is sure to survive. */
+/* Adds one GEP. Unless it stays within the object, the address may go all the way round, and then
+ * only the power of two in a scale survives. With `nusw` alone, a chain of GEPs can do that. */
 static bool add_table_step(const Function *function, const Value *gep, TableAddress *address)
 {
     GepWalk walk = gep_walk(function, gep);
     for (GepTerm term; gep_next(&walk, &term);) {
         Int index = 1;
         if (id_exists(term.index) && !value_as_int(function, term.index, &index)) {
-            uint64_t scale = gep->flags & FLAG_NSW ? term.scale : term.scale & -term.scale;
+            uint64_t scale = gep->flags & FLAG_INBOUNDS ? term.scale : term.scale & -term.scale;
             address->stride = (uint64_t)int_gcd(address->stride, scale);
             continue;
         }

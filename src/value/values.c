@@ -147,15 +147,6 @@ Int values_multiple_at(Values *values, ValueId value, ValueId at)
     return known_multiple(known_at(values, value, at));
 }
 
-bool values_nonzero_at(Values *values, ValueId value, ValueId at)
-{
-    TraceMark mark = trace_open(values->trace);
-    if (known_at(values, value, at)->range.umin > 0)
-        return true;
-    trace_discard(values->trace, mark);
-    return false;
-}
-
 Range values_range(Values *values, ValueId value)
 {
     return values_range_at(values, value, NO_VALUE);

@@ -62,7 +62,6 @@ Int values_multiple(Values *values, ValueId value);
 Range values_range_at(Values *values, ValueId value, ValueId at);
 Bits values_bits_at(Values *values, ValueId value, ValueId at);
 Int values_multiple_at(Values *values, ValueId value, ValueId at);
-bool values_nonzero_at(Values *values, ValueId value, ValueId at);
 
 /* The range when control passes from a block to its successor `to`. */
 Range values_range_on_edge(Values *values, ValueId value, BlockId from, BlockId to);

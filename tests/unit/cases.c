@@ -1,22 +1,24 @@
 /* Runs the files under cases/, or those named on the command line. `; EXPECT claim` must be proved
  * and `; FORBID claim` must not; each fact must have a whole proof; and over all the files, every
- * rule of the table must fire. */
+ * rule of the table must fire, and have a near twin. */
 #include <glob.h>
 #include <stdio.h>
 
 #include "harness/program.h"
 #include "harness/proofs.h"
+#include "harness/twins.h"
 #include "ir/name.h"
 #include "rewrite/rewrite.h"
 
 static glob_t files;
-static bool fired[RULE_COUNT];
+static RuleSet fired, twinned;
 
 typedef struct {
     const char *path;
     Crew *crew;
     const Solution *plain, *traced;
     const Program *optimized;
+    Answers answers;
     uint32_t faults;
 } Case;
 
@@ -50,19 +52,20 @@ static bool output_has(const Case *test, const char *words)
     return false;
 }
 
-static bool is_explained(const Case *test, const Claim *claim, bool holds, Arena scratch)
+static bool is_explained(Case *test, const Claim *claim, bool holds, Arena scratch)
 {
     Arena work = test->crew->workers[0].work;
     Proof proof = prover_tell(prover_new(test->traced, &work), claim, WHOLE_PROOF, &scratch);
     for (uint32_t i = 0; i < proof.count; i++)
-        fired[proof.lines[i].rule] = true;
+        fired.has[proof.lines[i].rule] = true;
+    vec_push(keep_of(test->crew), &test->answers, answer_of(claim, &proof));
     const ProofLine *loose = proof.proved == holds ? proof_loose_end(&proof) : proof.lines;
     if (loose)
         printf("%s: %s: `why` hangs at '%s'\n", test->path, proof.claim.bytes, loose->text.bytes);
     return !loose;
 }
 
-static uint32_t check_claim(const Case *test, const char *text, bool expected)
+static uint32_t check_claim(Case *test, const char *text, bool expected)
 {
     Arena scratch = test->crew->workers[0].scratch;
     uint32_t faults = 0;
@@ -79,23 +82,17 @@ static uint32_t check_claim(const Case *test, const char *text, bool expected)
     return faults + (holds != expected);
 }
 
-static void note_rules(const Trace *trace)
-{
-    for (uint32_t i = 0; trace && i < trace->notes.count; i++)
-        fired[trace->notes.items[i].rule] = true;
-}
-
 static void note_rules_of_module(const Solution *traced, Worker *worker)
 {
     for (FunctionId id = {0}; id.index < traced->program->module.function_count; id.index++) {
         if (!function_at(&traced->program->module, id)->is_defined)
             continue;
-        note_rules(solution_facts(traced, id)->trace);
+        rules_add_trace(&fired, solution_facts(traced, id)->trace);
         Arena work = worker->work;
         Trace trace = {0};
         trace_begin_pass(&trace, &work, traced->next_pass);
         rewrite_function(traced, id, REWRITES_OF_OPTIMIZE, &work, &work, &trace);
-        note_rules(&trace);
+        rules_add_trace(&fired, &trace);
     }
 }
 
@@ -118,6 +115,7 @@ static void check_file(void *context)
         if (is_expected || !strncmp(line, "; FORBID ", 9))
             test->faults += check_claim(test, line + 9, is_expected);
     }
+    rules_add_twinned(&twinned, test->traced, test->answers);
 }
 
 static void every_claim_is_answered_and_explained(Crew *crew)
@@ -141,12 +139,26 @@ static void every_rule_fires(Crew *crew)
     (void)crew;
     uint32_t idle = 0;
     for (int rule = NO_RULE + 1; rule < RULE_COUNT; rule++) {
-        if (!fired[rule]) {
+        if (!fired.has[rule]) {
             printf("no case makes %s fire\n", rule_info[rule].name);
             idle++;
         }
     }
     assert_int_equal(idle, 0);
+}
+
+/* An obstacle proves nothing, so it needs no twin. */
+static void every_rule_has_a_twin(Crew *crew)
+{
+    (void)crew;
+    uint32_t single = 0;
+    for (int rule = NO_RULE + 1; rule < RULE_COUNT; rule++) {
+        if (rule_info[rule].basis != OBSTACLE && !twinned.has[rule]) {
+            printf("no FORBID is a twin for %s; see harness/twins.h\n", rule_info[rule].name);
+            single++;
+        }
+    }
+    assert_int_equal(single, 0);
 }
 
 int main(int argc, char **argv)
@@ -157,8 +169,8 @@ int main(int argc, char **argv)
     if (argc == 1)
         glob("cases/*/*.ll", 0, NULL, &files);
     else
-        cmocka_set_skip_filter("every_rule_fires");
+        cmocka_set_skip_filter("every_rule_*");
     const struct CMUnitTest tests[] = {TEST(every_claim_is_answered_and_explained),
-                                       TEST(every_rule_fires)};
+                                       TEST(every_rule_fires), TEST(every_rule_has_a_twin)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

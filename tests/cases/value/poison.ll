@@ -137,3 +137,52 @@ define void @fills(ptr %maybe, ptr %filled, i8 %byte, i64 %length) {
   call void @llvm.memset.p0.i64(ptr %filled, i8 %byte, i64 4, i1 false)
   ret void
 }
+
+; The only successor is not reached if the assembly exits.
+; EXPECT ub-if-poison @jumps %v
+; FORBID ub-if-poison @jumps_from_assembly %v
+define void @jumps(i32 %v) {
+entry:
+  br label %next
+next:
+  %same = phi i32 [ %v, %entry ]
+  call void @see(i32 %same)
+  ret void
+}
+
+define void @jumps_from_assembly(i32 %v) {
+entry:
+  callbr void asm sideeffect "syscall", ""() to label %next []
+next:
+  %same = phi i32 [ %v, %entry ]
+  call void @see(i32 %same)
+  ret void
+}
+
+@byte = global i8 0
+@beyond = alias i8, ptr getelementptr inbounds (i8, ptr @byte, i64 100)
+
+; EXPECT attr @of_variable return noundef
+; FORBID attr @of_alias return noundef
+define i64 @of_variable() {
+  %address = ptrtoint ptr @byte to i64
+  ret i64 %address
+}
+
+define i64 @of_alias() {
+  %address = ptrtoint ptr @beyond to i64
+  ret i64 %address
+}
+
+; EXPECT attr @wraps return noundef
+; Refuted by %x = 127.
+; FORBID attr @must_not_wrap return noundef
+define i8 @wraps(i8 noundef %x) {
+  %next = add i8 %x, 1
+  ret i8 %next
+}
+
+define i8 @must_not_wrap(i8 noundef %x) {
+  %next = add nsw i8 %x, 1
+  ret i8 %next
+}

@@ -10,10 +10,8 @@ static bool bits_hold(const Probe *probe, uint64_t bits)
                number >= probe->range.smin && number <= probe->range.smax;
     case PROBE_BITS:
         return !(bits & probe->bits.zeros) && !(~bits & probe->bits.ones);
-    case PROBE_MULTIPLE:
-        return probe->number ? bits % probe->number == 0 : bits == 0;
     default:
-        return bits != 0;
+        return probe->number ? bits % probe->number == 0 : bits == 0;
     }
 }
 
@@ -51,7 +49,6 @@ bool probe_holds(const Probe *probe, const Machine *machine, Moment *moment)
     case PROBE_RANGE:
     case PROBE_BITS:
     case PROBE_MULTIPLE:
-    case PROBE_NONZERO:
         witnesses(moment, datum, probe->width, bits);
         return bits_hold(probe, bits[0]) && (bits[0] == bits[1] || bits_hold(probe, bits[1]));
     /* A relation needs to hold only for some choice of undef, since a fold may make that choice.

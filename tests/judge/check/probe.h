@@ -12,7 +12,6 @@ typedef enum {
     PROBE_RANGE,
     PROBE_BITS,
     PROBE_MULTIPLE,
-    PROBE_NONZERO,
     PROBE_ORDER,
     PROBE_NO_WRAP, /* `operation` gives no poison unless an operand is poison */
     PROBE_FLAG,    /* `operation` gives no poison unless the subject is poison */

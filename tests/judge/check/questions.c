@@ -108,7 +108,7 @@ static void ask_about_definition(Inquiry *inquiry, ValueId value)
     Values *values = inquiry->analysis->values;
     if (id_equal(value_at(inquiry->function, value)->type, TYPE(VOID)))
         return;
-    bool is_defined = never_undef_or_poison(values, value);
+    bool is_defined = never_undef_or_poison_at(values, value, NO_VALUE);
     if (is_defined || never_poison(values, value))
         add(inquiry, "never_poison", PROBE_NOT_POISON, value);
     else if (!value_is_constant(inquiry->function, value) && poison_is_ub(values, value))
@@ -146,8 +146,6 @@ static void ask_about_use(Inquiry *inquiry, ValueId value)
     Int multiple = values_multiple_at(values, value, at);
     if (multiple != values_multiple(values, value))
         add(inquiry, "values_multiple_at", PROBE_MULTIPLE, value)->number = (uint64_t)multiple;
-    if (range.umin == 0 && values_nonzero_at(values, value, at))
-        add(inquiry, "values_nonzero_at", PROBE_NONZERO, value);
     if (!never_poison(values, value) && never_poison_at(values, value, at))
         add(inquiry, "never_poison_at", PROBE_NOT_POISON, value);
     if (!never_undef(values, value) && never_undef_or_poison_at(values, value, at))
