@@ -321,7 +321,7 @@ const IrfAttribute *irf_function_attributes(IrfFunction self, size_t *count, Irf
 
 /* What an integer or pointer may be, unless it is poison. Bounds are inclusive. */
 typedef struct {
-    unsigned width; /* 0, with all else, for other types and for more than 128 bits */
+    unsigned width; /* 0, with all else, for other types, over 128 bits, or if unreachable */
     bool is_empty;  /* it is always poison, or never computed */
     IrfInteger unsigned_min, unsigned_max, signed_min, signed_max;
     IrfInteger known_zeros, known_ones;

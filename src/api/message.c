@@ -1,6 +1,7 @@
 /* Output that belongs to no module: errors, and the frame of a SARIF log. */
 #include "irfacts.h"
 #include "report/findings.h"
+#include "support/printable.h"
 
 typedef struct {
     Buffer out;

@@ -188,22 +188,25 @@ void module_clock(IrfModule *module, Phase phase, double *start)
     *start = now;
 }
 
+/* The solver's phases stand between reading and rewriting. */
 const char *irf_module_time(IrfModule *self, unsigned phase, double *seconds)
 {
     static const char *const names[PHASE_COUNT] = {"input", "read", "rewrite", "output"};
-    /* Those of the solver stand between reading and rewriting. */
-    bool of_solver = phase >= PHASE_REWRITE && phase < PHASE_REWRITE + SOLVE_PHASES;
-    unsigned index = phase - (of_solver ? PHASE_REWRITE : phase > PHASE_READ ? SOLVE_PHASES : 0);
     if (phase >= PHASE_COUNT + SOLVE_PHASES)
         return NULL;
+    const char *name;
     pthread_mutex_lock(&self->lock);
-    const Solution *solution = self->solution ? self->solution : self->uncounted_solution;
-    if (!of_solver)
-        *seconds = self->seconds[index];
-    else
-        *seconds = solution ? solution->seconds[index] : 0;
+    if (phase >= PHASE_REWRITE && phase < PHASE_REWRITE + SOLVE_PHASES) {
+        const Solution *solution = self->solution ? self->solution : self->uncounted_solution;
+        name = solve_phase_name[phase - PHASE_REWRITE];
+        *seconds = solution ? solution->seconds[phase - PHASE_REWRITE] : 0;
+    } else {
+        unsigned own = phase < PHASE_REWRITE ? phase : phase - SOLVE_PHASES;
+        name = names[own];
+        *seconds = self->seconds[own];
+    }
     pthread_mutex_unlock(&self->lock);
-    return of_solver ? solve_phase_name[index] : names[index];
+    return name;
 }
 
 /* One of `path`, `bytes` and `descriptor` says where the module is. */

@@ -11,6 +11,7 @@
 #include "report/why.h"
 #include "rewrite/rewrite.h"
 #include "support/clock.h"
+#include "support/printable.h"
 
 typedef struct {
     const IrfRequest *request;

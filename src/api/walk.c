@@ -2,6 +2,7 @@
 #include "api/module.h"
 #include "ir/name.h"
 #include "ir/print.h"
+#include "source/symbol.h"
 
 static const Value *value_of(IrfValue handle)
 {

@@ -1,4 +1,5 @@
 #include "explain/statement.h"
+#include "source/symbol.h"
 
 ValueId topic_subject(const Words *words, Topic topic)
 {
@@ -102,6 +103,13 @@ static void put_attr_topic(Buffer *out, Words *words, Topic topic, const Figures
                        width_of(words, type_at_position(function, call, position)));
 }
 
+static void put_jumps(Buffer *out, const char *qualifier, Int count)
+{
+    put_format(out, " jumps back %s", qualifier);
+    put_unsigned(out, count);
+    put(out, count == 1 ? " time" : " times");
+}
+
 static void put_loop_topic(Buffer *out, Words *words, Topic topic, const Figures *figures)
 {
     put_loop_words(out, words, (BlockId){topic.subject});
@@ -112,9 +120,7 @@ static void put_loop_topic(Buffer *out, Words *words, Topic topic, const Figures
     } else if (!figures) {
         put(out, " has a bound");
     } else {
-        put(out, " jumps back at most ");
-        put_unsigned(out, figures->first);
-        put(out, figures->first == 1 ? " time" : " times");
+        put_jumps(out, "at most ", figures->first);
     }
 }
 
@@ -230,13 +236,11 @@ static void put_loop_claim(Buffer *out, Words *words, const LoopFacts *loop, con
     } else if (claim->kind == CLAIM_EXACT) {
         put(out, " has an exact count");
     } else if (claim->kind == CLAIM_FALSE) {
-        put(out, " jumps back fewer than 0 times");
+        put_jumps(out, "fewer than ", 0);
     } else if (claim->number == int_mask(INT_MAX_WIDTH)) {
         put(out, " has a bound");
     } else {
-        put(out, claim->kind == CLAIM_AT_MOST ? " jumps back at most " : " jumps back ");
-        put_unsigned(out, claim->number);
-        put(out, claim->number == 1 ? " time" : " times");
+        put_jumps(out, claim->kind == CLAIM_AT_MOST ? "at most " : "", claim->number);
     }
 }
 

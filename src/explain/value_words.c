@@ -3,6 +3,8 @@
 
 #include "ir/name.h"
 #include "source/member.h"
+#include "source/symbol.h"
+#include "support/printable.h"
 
 /* How many operations are spelled out on the way to a variable. */
 enum { DEEPEST = 3 };
@@ -28,19 +30,19 @@ static void bind_contents_of_slots(const Words *words, MetaId *variables, Opcode
         const Value *slot = value_at(original, address);
         if (slot->op == OP_ALLOCA && id_equal(slot->slot.type, access_type(original, access)))
             bind_once(words, variables, op == OP_LOAD ? id : operand(original, access, 0),
-                      words->slots[address.index]);
+                      words->names->slots[address.index]);
     }
 }
 
 void words_read_names(Words *words)
 {
     const Function *original = words->body.original;
-    if (words->variables || !words->has_variables)
+    if (words->names || !words->has_variables)
         return;
     MetaId *variables = NEW_NONE(words->arena, MetaId, words->body.function->value_count);
     MetaId *slots = NEW_NONE(words->arena, MetaId, original->value_count);
-    words->variables = variables;
-    words->slots = slots;
+    Names names = {variables, slots};
+    words->names = NEW_COPY(words->arena, Names, &names, 1);
     DebugBindings bindings = original->module->lazy->bindings(original, words->arena);
     for (uint32_t i = 0; i < bindings.count; i++) {
         const DebugBinding *binding = &bindings.items[i];
@@ -53,6 +55,16 @@ void words_read_names(Words *words)
     bind_contents_of_slots(words, variables, OP_LOAD);
 }
 
+const Names *words_copy_names(const Words *words, Arena *arena)
+{
+    if (!words->names)
+        return NULL;
+    Names copy = {
+        NEW_COPY(arena, MetaId, words->names->variables, words->body.function->value_count),
+        NEW_COPY(arena, MetaId, words->names->slots, words->body.original->value_count)};
+    return NEW_COPY(arena, Names, &copy, 1);
+}
+
 static MetaId variable_of(Words *words, ValueId value)
 {
     const Function *function = words->body.function;
@@ -62,10 +74,11 @@ static MetaId variable_of(Words *words, ValueId value)
     ValueId slot = body_slot_of(&words->body, value);
     if (id_exists(slot)) {
         TypeId held = value_at(words->body.original, slot)->slot.type;
-        return id_equal(held, value_at(function, value)->type) ? words->slots[slot.index] : NO_META;
+        return id_equal(held, value_at(function, value)->type) ? words->names->slots[slot.index]
+                                                               : NO_META;
     }
-    MetaId in_place = words->slots[body_original(&words->body, value).index];
-    return id_exists(in_place) ? in_place : words->variables[value.index];
+    MetaId in_place = words->names->slots[body_original(&words->body, value).index];
+    return id_exists(in_place) ? in_place : words->names->variables[value.index];
 }
 
 bool words_is_variable(Words *words, ValueId value)
@@ -247,7 +260,7 @@ static Spelling spell(Words *words, ValueId id, int depth)
         !variable.name.length)
         return spell_definition(words, id, depth);
     ValueId original = body_original(&words->body, id);
-    bool is_place = id_exists(original) && id_exists(words->slots[original.index]);
+    bool is_place = id_exists(original) && id_exists(words->names->slots[original.index]);
     return (Spelling){variable.name, variable.type, is_place, BINDS_AS_POSTFIX};
 }
 

@@ -1,6 +1,7 @@
 #include "explain/words.h"
 
 #include "ir/name.h"
+#include "source/symbol.h"
 
 Words words_of(const Solution *solution, FunctionId function, Arena *arena)
 {

@@ -6,20 +6,27 @@
 #include "solve/solve.h"
 #include "source/place.h"
 
+/* Which variables of the source a function's values are. To learn that, its body is read again. */
+typedef struct {
+    MetaId *variables; /* by value: the variable that it is */
+    MetaId *slots;     /* by value of the original: the variable that it points to */
+} Names;
+
 /* Speaks of one function. Values are those of `body.function`. */
 typedef struct {
     Body body;
     const Flow *flow;
-    Arena *arena;            /* it may be that of the buffers that are written to */
-    bool has_variables;      /* if not, values go by their IR names */
-    const MetaId *variables; /* by value: the variable that it is */
-    const MetaId *slots;     /* by value of the original: the variable that it points to */
+    Arena *arena;       /* it may be that of the buffers that are written to */
+    bool has_variables; /* if not, values go by their IR names */
+    const Names *names; /* null until they are read */
 } Words;
 
 Words words_of(const Solution *solution, FunctionId function, Arena *arena);
 
-/* Does so now, so that copies share them. */
+/* Reads them now, so that copies of `words` share them. */
 void words_read_names(Words *words);
+/* For other Words of the same function. Null if they have not been read. */
+const Names *words_copy_names(const Words *words, Arena *arena);
 
 Place words_place(Words *words, ValueId value);
 

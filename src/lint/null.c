@@ -7,6 +7,7 @@
  * The deduced `nonnull` would not do: it does not know that two loads give one pointer, and cannot
  * tell a careless use from one that a test guards. */
 #include "lint/linter.h"
+#include "source/symbol.h"
 
 typedef struct {
     ValueId use;

@@ -4,6 +4,7 @@
 #include "cfg/frontier.h"
 #include "cfg/postdom.h"
 #include "ir/name.h"
+#include "report/json_ir.h"
 
 typedef struct {
     const Function *function;
@@ -206,8 +207,7 @@ void report_cfg_json(Json *json, const Function *function, const Flow *flow, Are
 {
     Facts facts = gather(function, flow, &scratch);
     json_open_object(json, NULL);
-    put_function_name(json_open_string(json, "name"), function);
-    json_close_string(json);
+    json_function_name(json, "name", function);
     json_blocks(json, &facts);
     json_open_array(json, "loops");
     for (uint32_t l = 0; l < flow->loops.count; l++) {

@@ -2,7 +2,8 @@
 
 #include "ir/name.h"
 #include "ir/print.h"
-#include "source/place.h"
+#include "report/json_ir.h"
+#include "support/printable.h"
 
 /* The first item is the instruction itself. */
 static ContextItems list(const Solution *solution, FunctionId function, ValueId start,
@@ -66,13 +67,9 @@ void report_context_text(Buffer *out, const Solution *solution, FunctionId funct
 static void json_item(Json *json, const Module *module, ContextItem item)
 {
     const Function *function = function_at(module, item.function);
-    put_function_name(json_open_string(json, "function"), function);
-    json_close_string(json);
-    put_block_name(json_open_string(json, "block"), function,
-                   value_at(function, item.instruction)->block);
-    json_close_string(json);
-    put_value_name(json_open_string(json, "instruction"), function, item.instruction);
-    json_close_string(json);
+    json_function_name(json, "function", function);
+    json_block_name(json, "block", function, value_at(function, item.instruction)->block);
+    json_value_name(json, "instruction", function, item.instruction);
 }
 
 static void json_items(Json *json, const Module *module, ContextItems items, bool has_run)

@@ -2,8 +2,7 @@
 
 #include "explain/words.h"
 #include "ir/name.h"
-#include "report/place.h"
-#include "source/place.h"
+#include "report/json_ir.h"
 
 size_t facts_attr_count(const FunctionFacts *facts)
 {
@@ -39,10 +38,7 @@ static void write_count(Json *json, const LoopFacts *loop)
     } else {
         json_null(json, "exact");
     }
-    if (loop->bounded)
-        json_count(json, "max", loop->max);
-    else
-        json_null(json, "max");
+    json_max(json, loop);
     json_bool(json, "ends", loop->ends);
     json_open_array(json, "rests_on");
     if (loop->rests_on & RESTS_ON_UB)
@@ -81,10 +77,8 @@ static void write_loops(Json *json, const Function *function, const void *contex
     for (LoopId id = {0}; id.index < facts->loop_count; id.index++) {
         const LoopFacts *loop = &facts->loops[id.index];
         json_open_object(json, NULL);
-        put_function_name(json_open_string(json, "function"), function);
-        json_close_string(json);
-        put_block_name(json_open_string(json, "header"), function, loop->header);
-        json_close_string(json);
+        json_function_name(json, "function", function);
+        json_block_name(json, "header", function, loop->header);
         json_number(json, "depth", loop->depth);
         Arena arena = *work;
         json_place(json, "source", place_of_loop(function, flow, id, &arena));
@@ -106,8 +100,7 @@ static void write_attrs(Json *json, const Function *function, const void *contex
     Buffer start = {.arena = work};
     Json record = json_new(&start, work);
     json_open_object(&record, NULL);
-    put_function_name(json_open_string(&record, "function"), function);
-    json_close_string(&record);
+    json_function_name(&record, "function", function);
     size_t after_function = start.length;
     for (const NewAttrs *news = facts->attrs; news < facts->attrs + facts->attr_count; news++) {
         start.length = after_function;

@@ -4,6 +4,8 @@
 #include "explain/words.h"
 #include "ir/name.h"
 #include "report/facts.h"
+#include "source/symbol.h"
+#include "support/printable.h"
 
 typedef enum { PLAIN, STRONG, FAINT, GOOD, BAD } Tone;
 
@@ -15,6 +17,7 @@ enum { DETAIL_INDENT = 4, HANGING_INDENT = 8 };
 typedef struct {
     const Solution *solution;
     TextStyle style;
+    const Names **names; /* by FunctionId: those that were read for its loops, or null */
 } Request;
 
 /* A line is made of phrases. Each is put together in `phrase`, and then set by `end_phrase`. */
@@ -152,12 +155,17 @@ static int compare_entries(const void *left, const void *right)
     return order ? order : compare_numbers(a->start, b->start);
 }
 
-static void write_loops(Page *page, const Solution *solution, Selection selection, size_t count,
-                        Arena work)
+typedef struct {
+    Str text;
+    const Entry *entries; /* in the order in which they are to be shown */
+} Draft;
+
+static Draft draft_loops(Request *request, Selection selection, size_t count, Arena *arena,
+                         Arena work)
 {
-    Arena *arena = page->phrase.arena;
+    const Solution *solution = request->solution;
     Buffer text = {.arena = arena};
-    Page draft = page_new(&text, page->style, arena);
+    Page page = page_new(&text, request->style, arena);
     Entry *entries = NEW_RAW(arena, Entry, count), *entry = entries;
     for (FunctionId id = {selection.first}; id.index < selection.end; id.index++) {
         const FunctionFacts *facts = solution_facts(solution, id);
@@ -170,13 +178,13 @@ static void write_loops(Page *page, const Solution *solution, Selection selectio
             SourceLine in_main = {selection.module->source_filename, place.line, 0};
             *entry = (Entry){place.line && place_is_on(place, in_main), place.file, place.line,
                              place.column, text.length};
-            write_loop(&draft, &words, &facts->loops[loop.index], place);
+            write_loop(&page, &words, &facts->loops[loop.index], place);
             entry->end = text.length;
         }
+        request->names[id.index] = words_copy_names(&words, arena);
     }
     qsort(entries, count, sizeof *entries, compare_entries);
-    for (entry = entries; entry < entries + count; entry++)
-        put_str(page->out, (Str){text.bytes + entry->start, entry->end - entry->start});
+    return (Draft){buffer_text(&text), entries};
 }
 
 static void put_attrs(Buffer *out, const AttrSet *set)
@@ -221,6 +229,7 @@ static void write_attrs(Json *json, const Function *function, const void *contex
         return;
     Page page = page_new(json->out, request->style, &scratch);
     Words words = words_of(request->solution, function->id, work);
+    words.names = request->names[function->id.index];
     write_attrs_heading(&page, function, facts, work);
     size_t unlisted = 0;
     for (const NewAttrs *news = facts->attrs; news < facts->attrs + facts->attr_count; news++) {
@@ -265,9 +274,11 @@ static void write_summary(Page *page, Tally tally, Str file)
 void report_facts_text(Json *json, const Solution *solution, Selection selection, Str file,
                        TextStyle style, Crew *crew)
 {
-    Request request = {solution, style};
+    Arena *arena = json->string.arena;
+    Request request = {solution, style, NEW(arena, const Names *, selection.end)};
     Tally tally = facts_tally(solution, selection);
-    Page page = page_new(json->out, style, json->string.arena);
+    Draft loops = draft_loops(&request, selection, tally.loops, arena, crew->workers[0].work);
+    Page page = page_new(json->out, style, arena);
     if (tally.attrs) {
         put(&page.phrase, "New attributes");
         end_line(&page, STRONG);
@@ -278,7 +289,8 @@ void report_facts_text(Json *json, const Solution *solution, Selection selection
     if (tally.loops) {
         put(&page.phrase, "Loops");
         end_line(&page, STRONG);
-        write_loops(&page, solution, selection, tally.loops, crew->workers[0].work);
+        for (const Entry *entry = loops.entries; entry < loops.entries + tally.loops; entry++)
+            put_str(json->out, (Str){loops.text.bytes + entry->start, entry->end - entry->start});
         put_char(json->out, '\n');
     }
     write_summary(&page, tally, file);

@@ -1,7 +1,8 @@
 #include "report/findings.h"
 
 #include "ir/name.h"
-#include "report/place.h"
+#include "report/json_ir.h"
+#include "support/printable.h"
 
 /* Without debug information, the function and the instruction say where. */
 static void put_remark(Buffer *out, const Function *function, Str file, const Remark *remark,
@@ -46,9 +47,7 @@ void report_findings_json(Json *json, const Module *module, Findings findings)
         const Finding *finding = &findings.items[i];
         json_open_object(json, NULL);
         json_string(json, "check", lint_info[finding->kind].identifier);
-        put_function_name(json_open_string(json, "function"),
-                          function_at(module, finding->function));
-        json_close_string(json);
+        json_function_name(json, "function", function_at(module, finding->function));
         json_remark(json, &finding->fault);
         json_open_object(json, "cause");
         json_remark(json, &finding->cause);

@@ -1,16 +1,13 @@
 #include "report/html.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "explain/facts.h"
-#include "ir/name.h"
 #include "ir/print.h"
+#include "report/json_ir.h"
 #include "report/pictures.h"
-#include "report/place.h"
 #include "report/why.h"
 #include "solve/whole_context.h"
+#include "source/symbol.h"
+#include "support/file.h"
 
 /* Proofs share premises, so whole ones would make the page quadratic. */
 enum { MOST_PROOF_LINES = 60, LARGEST_SOURCE = 16 << 20 };
@@ -68,13 +65,9 @@ static void json_loop(Json *json, Words *words, const LoopFacts *loop)
                 block_at(words->body.original, loop->header)->first -
                     words->body.original->argument_count);
     json_open_object(json, "loop");
-    put_block_name(json_open_string(json, "header"), words->body.original, loop->header);
-    json_close_string(json);
+    json_block_name(json, "header", words->body.original, loop->header);
     json_number(json, "depth", loop->depth);
-    if (loop->bounded)
-        json_count(json, "max", loop->max);
-    else
-        json_null(json, "max");
+    json_max(json, loop);
     json_string(json, "rests_on", bases[loop->rests_on & (RESTS_ON_UB | RESTS_ON_PROGRESS)]);
     json_close_object(json);
 }
@@ -132,8 +125,7 @@ static void json_body(Page *page, const Function *function, const Flow *flow, Ar
     json_open_array(json, "blocks");
     for (BlockId id = {0}; id.index < function->block_count; id.index++) {
         json_open_object(json, NULL);
-        put_block_name(json_open_string(json, "name"), function, id);
-        json_close_string(json);
+        json_block_name(json, "name", function, id);
         json_index(json, "first", block_at(function, id)->first, origin);
         json_index(json, "end", block_at(function, id)->end, origin);
         json_index(json, "idom", dom_parent(&flow->dom, id).index, 0);
@@ -176,19 +168,6 @@ static void json_function(Page *page, FunctionId id, const Pictures *pictures, A
     json_close_object(json);
 }
 
-/* Null bytes unless it is a regular file of a likely size. */
-static Str read_source(const char *path, Arena *arena)
-{
-    struct stat status;
-    if (stat(path, &status) || !S_ISREG(status.st_mode) || status.st_size > LARGEST_SOURCE)
-        return (Str){0};
-    char *bytes = NEW_RAW(arena, char, (size_t)status.st_size);
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t length = read(file, bytes, (size_t)status.st_size);
-    close(file);
-    return length > 0 ? (Str){bytes, (size_t)length} : (Str){0};
-}
-
 /* A relative path is tried where the compiler ran, and then here. */
 static void json_source(Json *json, Place place, Arena scratch)
 {
@@ -196,11 +175,11 @@ static void json_source(Json *json, Place place, Arena scratch)
     if (!str_has_prefix(place.file, STR("/"))) {
         Buffer path = {.arena = &scratch};
         put_format(&path, "%s/%s", place.directory.bytes, place.file.bytes);
-        text = read_source(str_copy(&scratch, buffer_text(&path)).bytes, &scratch);
+        text = file_content(str_copy(&scratch, buffer_text(&path)).bytes, LARGEST_SOURCE, &scratch);
     }
-    if (!text.bytes)
-        text = read_source(place.file.bytes, &scratch);
-    if (!text.bytes)
+    if (!text.length)
+        text = file_content(place.file.bytes, LARGEST_SOURCE, &scratch);
+    if (!text.length)
         return;
     json_open_object(json, NULL);
     json_str(json, "file", place.file);

@@ -5,7 +5,7 @@
  *
  *     Json json = json_new(out, &arena);
  *     json_open_object(&json, NULL);
- *     put_function_name(json_open_string(&json, "name"), function);
+ *     put_type(json_open_string(&json, "type"), types, type);
  *     json_close_string(&json);
  *     json_number(&json, "depth", 2);
  *     json_close_object(&json);
@@ -13,6 +13,7 @@
 #ifndef IRF_REPORT_JSON_H
 #define IRF_REPORT_JSON_H
 
+#include "support/hints.h"
 #include "support/str.h"
 
 typedef struct {
@@ -30,21 +31,29 @@ static inline Json json_new(Buffer *out, Arena *arena)
 /* `text` as a JSON string, quotes included. */
 void put_json_string(Buffer *out, Str text);
 
-/* Starts a value. The caller writes it, as valid JSON, to the buffer that is returned. */
-static inline Buffer *json_value(Json *json, const char *key)
+/* Starts a value. The caller writes it, as valid JSON, to the buffer that is returned. Keys are
+ * much of the output: inlined, with one test for room, each is a few stores. */
+ALWAYS_INLINE Buffer *json_value(Json *json, const char *key)
 {
+    Buffer *out = json->out;
+    size_t length = key ? strlen(key) : 0, most = length + strlen(",\"\":");
+    if (out->capacity - out->length <= most)
+        buffer_make_room(out, most);
+    char *next = out->bytes + out->length;
     if (json->needs_comma)
-        put_char(json->out, ',');
-    json->needs_comma = true;
+        *next++ = ',';
     if (key) {
-        put_char(json->out, '"');
-        put(json->out, key);
-        put(json->out, "\":");
+        *next++ = '"';
+        next = mempcpy(next, key, length);
+        *next++ = '"';
+        *next++ = ':';
     }
-    return json->out;
+    out->length = (size_t)(next - out->bytes);
+    json->needs_comma = true;
+    return out;
 }
 
-static inline void json_open_object(Json *json, const char *key)
+ALWAYS_INLINE void json_open_object(Json *json, const char *key)
 {
     put_char(json_value(json, key), '{');
     json->needs_comma = false;
@@ -56,7 +65,7 @@ static inline void json_close_object(Json *json)
     json->needs_comma = true;
 }
 
-static inline void json_open_array(Json *json, const char *key)
+ALWAYS_INLINE void json_open_array(Json *json, const char *key)
 {
     put_char(json_value(json, key), '[');
     json->needs_comma = false;
@@ -75,42 +84,52 @@ static inline void json_end_line(Json *json)
     json->needs_comma = false;
 }
 
-static inline void json_null(Json *json, const char *key)
+ALWAYS_INLINE void json_null(Json *json, const char *key)
 {
     put(json_value(json, key), "null");
 }
 
-static inline void json_bool(Json *json, const char *key, bool value)
+ALWAYS_INLINE void json_bool(Json *json, const char *key, bool value)
 {
-    put(json_value(json, key), value ? "true" : "false");
+    if (value)
+        put(json_value(json, key), "true");
+    else
+        put(json_value(json, key), "false");
 }
 
 /* For small numbers. One that may outgrow a double is a `json_count`. */
-static inline void json_number(Json *json, const char *key, int64_t value)
+ALWAYS_INLINE void json_number(Json *json, const char *key, int64_t value)
 {
     put_signed(json_value(json, key), value);
 }
 
 /* An unsigned decimal in a string. */
-static inline void json_count(Json *json, const char *key, Int value)
+ALWAYS_INLINE void json_count(Json *json, const char *key, Int value)
 {
     put_char(json_value(json, key), '"');
     put_unsigned(json->out, value);
     put_char(json->out, '"');
 }
 
-static inline void json_str(Json *json, const char *key, Str text)
+ALWAYS_INLINE void json_signed_count(Json *json, const char *key, SignedInt value)
+{
+    put_char(json_value(json, key), '"');
+    put_signed(json->out, value);
+    put_char(json->out, '"');
+}
+
+ALWAYS_INLINE void json_str(Json *json, const char *key, Str text)
 {
     put_json_string(json_value(json, key), text);
 }
 
-static inline void json_string(Json *json, const char *key, const char *terminated)
+ALWAYS_INLINE void json_string(Json *json, const char *key, const char *terminated)
 {
     json_str(json, key, str_of(terminated));
 }
 
 /* A string made of whatever is put in the returned buffer before `json_close_string`. */
-static inline Buffer *json_open_string(Json *json, const char *key)
+ALWAYS_INLINE Buffer *json_open_string(Json *json, const char *key)
 {
     json_value(json, key);
     json->string.length = 0;

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "ir/name.h"
+#include "support/file.h"
 
 static void put_nodes(Buffer *dot, const Function *function, const Flow *flow, Arena *arena)
 {
@@ -72,7 +73,7 @@ static void draw(void *context)
         return;
     off_t length = lseek(run->output, 0, SEEK_END);
     char *bytes = NEW_RAW(run->arena, char, (size_t)MAX_OF(length, 0));
-    if (pread(run->output, bytes, (size_t)length, 0) == length)
+    if (length >= 0 && file_fill(run->output, bytes, (size_t)length))
         run->drawn = (Str){bytes, (size_t)length};
 }
 

@@ -1,7 +1,7 @@
 /* Findings in the Static Analysis Results Interchange Format, version 2.1.0. */
 #include "report/findings.h"
 
-#include "ir/name.h"
+#include "report/json_ir.h"
 
 static void put_uri_path(Buffer *out, Str path)
 {
@@ -57,8 +57,7 @@ static void json_whereabouts(Json *json, const Function *function, Str file, Pla
     json_close_object(json);
     json_open_array(json, "logicalLocations");
     json_open_object(json, NULL);
-    put_function_name(json_open_string(json, "decoratedName"), function);
-    json_close_string(json);
+    json_function_name(json, "decoratedName", function);
     json_string(json, "kind", "function");
     json_close_object(json);
     json_close_array(json);

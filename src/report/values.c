@@ -1,10 +1,11 @@
 #include "report/values.h"
 
 #include "ir/name.h"
+#include "report/json_ir.h"
 #include "value/poison.h"
 
 typedef struct {
-    ValueId original, value;       /* in the function as it was read, and as it is analysed */
+    ValueId value;                 /* of the analysed body */
     ExprId expression, after_loop; /* the latter only if it is another */
     unsigned flags;
     Range range;
@@ -36,14 +37,10 @@ static ExprId after_loop(const Analysis *analysis, ValueId value, ExprId expr)
     return is_settled && !id_equal(seen, expr) ? seen : NO_EXPR;
 }
 
-/* False if the value is no integer or pointer, or is a local variable that we see through. */
-static bool find_row(const Analysis *analysis, ValueId original, Row *row)
+static void fill_row(const Analysis *analysis, ValueId value, Row *row)
 {
     Values *values = analysis->values;
-    ValueId value = body_value(&analysis->body, original);
-    if (!id_exists(value) || !values_width(values, value))
-        return false;
-    *row = (Row){.original = original, .value = value};
+    row->value = value;
     row->expression = evolution_of(analysis->evolution, value);
     row->after_loop = after_loop(analysis, value, row->expression);
     row->flags = evolution_flags(analysis->evolution, value, FLAG_NUW | FLAG_NSW);
@@ -55,7 +52,33 @@ static bool find_row(const Analysis *analysis, ValueId original, Row *row)
     row->never_poison = never_poison(values, value);
     row->never_undef = never_undef(values, value);
     row->ub_if_poison = poison_is_ub(values, value);
-    return true;
+}
+
+/* In unoptimised code each load of a local variable stands for the same few values. */
+typedef struct {
+    const Analysis *analysis;
+    Row **rows; /* by value of the analysed body; null until it is asked for */
+} Table;
+
+static Table table_of(const Solution *solution, FunctionId id, Arena *arena)
+{
+    const Analysis *analysis = solution_analyse(solution, id, arena, NULL);
+    return (Table){analysis, NEW(arena, Row *, analysis->function->value_count)};
+}
+
+/* Null if the value is no integer or pointer, or is a local variable that we see through. */
+static const Row *find_row(const Table *table, ValueId original)
+{
+    const Analysis *analysis = table->analysis;
+    ValueId value = body_value(&analysis->body, original);
+    if (!id_exists(value) || !values_width(analysis->values, value))
+        return NULL;
+    Row **row = &table->rows[value.index];
+    if (!*row) {
+        *row = NEW_RAW(analysis->arena, Row, 1);
+        fill_row(analysis, value, *row);
+    }
+    return *row;
 }
 
 /* ---- JSON ---- */
@@ -83,18 +106,15 @@ static void write_bounds(Json *json, Range range)
     json_count(json, NULL, range.umax);
     json_close_array(json);
     json_open_array(json, "signed");
-    put_signed(json_open_string(json, NULL), range.smin);
-    json_close_string(json);
-    put_signed(json_open_string(json, NULL), range.smax);
-    json_close_string(json);
+    json_signed_count(json, NULL, range.smin);
+    json_signed_count(json, NULL, range.smax);
     json_close_array(json);
 }
 
-static void write_row(Json *json, const Analysis *analysis, const Row *row)
+static void write_row(Json *json, const Analysis *analysis, ValueId id, const Row *row)
 {
     json_open_object(json, NULL);
-    put_value_name(json_open_string(json, "name"), analysis->body.original, row->original);
-    json_close_string(json);
+    json_value_name(json, "name", analysis->body.original, id);
     json_number(json, "width", row->range.width);
     write_expression(json, "expression", analysis, row, row->expression);
     json_bool(json, "nuw", row->flags & FLAG_NUW);
@@ -112,15 +132,17 @@ static void write_row(Json *json, const Analysis *analysis, const Row *row)
 
 void report_values_json(Json *json, const Solution *solution, FunctionId id, Arena scratch)
 {
-    const Analysis *analysis = solution_analyse(solution, id, &scratch, NULL);
+    Table table = table_of(solution, id, &scratch);
+    const Analysis *analysis = table.analysis;
     json_open_object(json, NULL);
-    put_function_name(json_open_string(json, "name"), analysis->body.original);
-    json_close_string(json);
+    json_function_name(json, "name", analysis->body.original);
     json_open_array(json, "values");
-    Row row;
-    for (ValueId value = {0}; value.index < analysis->body.original->instruction_end; value.index++)
-        if (find_row(analysis, value, &row))
-            write_row(json, analysis, &row);
+    for (ValueId value = {0}; value.index < analysis->body.original->instruction_end;
+         value.index++) {
+        const Row *row = find_row(&table, value);
+        if (row)
+            write_row(json, analysis, value, row);
+    }
     json_close_array(json);
     json_close_object(json);
 }
@@ -162,17 +184,17 @@ static void put_bits(Buffer *out, const Row *row)
         put(out, row->bits.ones >> bit & 1 ? "1" : row->bits.zeros >> bit & 1 ? "0" : "?");
 }
 
-static void put_row(Buffer *out, const Analysis *analysis, const Row *row)
+static void put_row(Buffer *out, const Analysis *analysis, ValueId id, const Row *row)
 {
     const Exprs *exprs = &analysis->evolution->exprs;
     const Function *original = analysis->body.original;
     const Expr *node = id_exists(row->expression) ? expr_at(exprs, row->expression) : NULL;
     put(out, "  ");
-    put_type(out, original->module->types, value_at(original, row->original)->type);
+    put_type(out, original->module->types, value_at(original, id)->type);
     put_char(out, ' ');
-    put_value_name(out, original, row->original);
-    if (node && !(node->kind == EXPR_VALUE &&
-                  id_equal(body_original(&analysis->body, node->value), row->original))) {
+    put_value_name(out, original, id);
+    if (node &&
+        !(node->kind == EXPR_VALUE && id_equal(body_original(&analysis->body, node->value), id))) {
         put(out, " = ");
         put_expression_of(out, analysis, row->value, row->expression, row->flags);
     }
@@ -198,11 +220,14 @@ static void put_row(Buffer *out, const Analysis *analysis, const Row *row)
 
 void report_values_text(Buffer *out, const Solution *solution, FunctionId id, Arena scratch)
 {
-    const Analysis *analysis = solution_analyse(solution, id, &scratch, NULL);
+    Table table = table_of(solution, id, &scratch);
+    const Analysis *analysis = table.analysis;
     put_function_name(out, analysis->body.original);
     put_char(out, '\n');
-    Row row;
-    for (ValueId value = {0}; value.index < analysis->body.original->instruction_end; value.index++)
-        if (find_row(analysis, value, &row))
-            put_row(out, analysis, &row);
+    for (ValueId value = {0}; value.index < analysis->body.original->instruction_end;
+         value.index++) {
+        const Row *row = find_row(&table, value);
+        if (row)
+            put_row(out, analysis, value, row);
+    }
 }

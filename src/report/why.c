@@ -1,7 +1,7 @@
 #include "report/why.h"
 
-#include "ir/name.h"
-#include "report/place.h"
+#include "report/json_ir.h"
+#include "support/printable.h"
 
 /* Past this depth lines say how deep they are, so that a long chain still fits a screen. */
 enum { DEEPEST_INDENT = 24, LONGEST_INSTRUCTION = 100 };
@@ -96,8 +96,7 @@ static void open_line(Json *json, const char *key, const Module *module, const P
     }
     if (line->remedy.length)
         json_str(json, "remedy", line->remedy);
-    put_function_name(json_open_string(json, "function"), function_at(module, line->function));
-    json_close_string(json);
+    json_function_name(json, "function", function_at(module, line->function));
     if (line->instruction.length)
         json_str(json, "instruction", line->instruction);
     json_place(json, "source", line->place);

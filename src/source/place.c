@@ -1,11 +1,6 @@
 #include "source/place.h"
 
-#include "ir/name.h"
-#include "source/demangle.h"
-#include "support/utf8.h"
-
-/* Metadata is not verified, so a chain of scopes may be a circle. */
-enum { MOST_SCOPES = 1024 };
+#include "support/printable.h"
 
 static Place place_in_scope(const Module *module, Place place, Arena *arena)
 {
@@ -84,18 +79,6 @@ Place place_of_loop(const Function *function, const Flow *flow, LoopId id, Arena
     return place;
 }
 
-void put_printable(Buffer *out, Str text)
-{
-    while (text.length) {
-        size_t length = utf8_length(text);
-        uint8_t lead = (uint8_t)text.bytes[0];
-        bool is_control = lead < ' ' || lead == 0x7f ||
-                          (length == 2 && lead == 0xc2 && (uint8_t)text.bytes[1] < 0xa0);
-        put_str(out, length && !is_control ? (Str){text.bytes, length} : STR("?"));
-        text = str_skip(text, length ? length : 1);
-    }
-}
-
 void put_place(Buffer *out, Place place)
 {
     put_printable(out, place.file);
@@ -162,37 +145,4 @@ bool place_is_on(Place place, SourceLine line)
     /* The user may also give more of the path than the compiler got. */
     return given.length > known.length && path_ends_with(given, known) &&
            path_ends_with(place.directory, (Str){given.bytes, given.length - known.length - 1});
-}
-
-static void put_symbol_words(Buffer *out, Str symbol, Arena *arena)
-{
-    symbol = str_skip(symbol, str_has_prefix(symbol, STR("\1"))); /* LLVM's "do not mangle" */
-    Demangled name = demangle(symbol, *arena);
-    put_printable(out, name.length ? (Str){name.bytes, name.length} : symbol);
-}
-
-void put_global_words(Buffer *out, const Global *global, Arena *arena)
-{
-    put_symbol_words(out, name_raw(global->name, arena), arena);
-}
-
-void put_function_words(Buffer *out, const Function *function, Arena *arena)
-{
-    put_global_words(out, function_global(function), arena);
-    put(out, "()");
-}
-
-void put_function_words_at(Buffer *out, const Function *function, Place place, Arena *arena)
-{
-    MetaNode scope = {.scope = id_exists(place.inlined_at) ? place.scope : NO_META};
-    for (int i = 0; i < MOST_SCOPES && meta_read(function->module, scope.scope, &scope, arena);
-         i++) {
-        if (scope.kind == META_SUBPROGRAM) {
-            put_symbol_words(out, scope.linkage_name.length ? scope.linkage_name : scope.name,
-                             arena);
-            put(out, "()");
-            return;
-        }
-    }
-    put_function_words(out, function, arena);
 }

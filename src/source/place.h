@@ -37,14 +37,4 @@ bool source_line_parse(Str text, SourceLine *line);
 /* The file may be given by its last components alone. */
 bool place_is_on(Place place, SourceLine line);
 
-/* The name of a variable or function, demangled. */
-void put_global_words(Buffer *out, const Global *global, Arena *arena);
-/* `scan()` or `Json::parse()`: demangled, without parameters or template arguments. */
-void put_function_words(Buffer *out, const Function *function, Arena *arena);
-/* The same for the function in whose source the place lies, which may have been inlined. */
-void put_function_words_at(Buffer *out, const Function *function, Place place, Arena *arena);
-
-/* Text from the input, with each control character and each byte that is not UTF-8 as `?`. */
-void put_printable(Buffer *out, Str text);
-
 #endif
