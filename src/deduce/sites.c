@@ -18,7 +18,6 @@ typedef struct {
     Coverage coverage;
     Epoch epoch, born;
     uint32_t node; /* NO_INDEX if it is none */
-    ValueId witness;
     const Evidence *evidence;
 } Known;
 
@@ -78,8 +77,6 @@ static inline void learn_of(Walk *walk, ValueId pointer, Distance distance, cons
     if (coverage.touched == before.touched && pointer_equal(coverage.facts, before.facts))
         return;
     vec_push(walk->arena, &walk->undo, (Undo){pointer, *known});
-    if (!before.facts.nonnull && coverage.facts.nonnull && demand->rule != RULE_TESTED)
-        known->witness = at;
     known->coverage = coverage;
     known->epoch = walk->epoch;
     if (walk->trace)
@@ -147,12 +144,6 @@ static void explain_site(const Walk *walk, const Site *site, const Anchor *ancho
     }
 }
 
-static ValueId witness_of(const Walk *walk, const Anchor *anchor)
-{
-    ValueId witness = walk->known[anchor->base.index].witness;
-    return id_exists(witness) ? witness : walk->known[anchor->root.index].witness;
-}
-
 static Site *add_site(Walk *walk, ValueId user, uint32_t index, uint32_t target)
 {
     const Function *function = walk->function;
@@ -164,7 +155,6 @@ static Site *add_site(Walk *walk, ValueId user, uint32_t index, uint32_t target)
     *site = (Site){.user = user,
                    .operand = index,
                    .facts = facts_at(walk, &anchor),
-                   .witness = witness_of(walk, &anchor),
                    .source = root->node,
                    .target = target,
                    .distance = anchor.from_root,
@@ -192,7 +182,6 @@ static void close_sites(Walk *walk)
         PointerFacts had = site->facts, later = facts_at(walk, &anchor);
         site->facts =
             pointer_both(had, (PointerFacts){0, 0, later.align_log2, later.nonnull, later.defined});
-        site->witness = witness_of(walk, &anchor);
         if (walk->trace)
             explain_site(walk, site, &anchor, had);
     }
@@ -207,7 +196,7 @@ static void site_passes_through(Site *site, const AttrSet *set)
 static inline void define(Walk *walk, Demand origin, uint32_t node)
 {
     Known *known = &walk->known[origin.pointer.index];
-    *known = (Known){{0, origin.facts}, walk->epoch, walk->epoch, node, NO_VALUE, NULL};
+    *known = (Known){{0, origin.facts}, walk->epoch, walk->epoch, node, NULL};
     if (walk->trace && origin.rule)
         known->evidence = evidence_add(NULL, origin.pointer, &origin, walk->arena);
 }
@@ -259,9 +248,9 @@ static void add_argument(Walk *walk, ValueId id, const Value *call, Position pos
     if ((at_call->flags | known->flags) & ATTRS_OF_FIXED_POINTERS ||
         (is_linked && effects_differ_on_null(walk->effects, call))) {
         if (is_linked) /* the callee may get another pointer, or read its attributes otherwise */
-            vec_push(walk->arena, &walk->sites,
-                     (Site){id, (uint32_t)position, .witness = NO_VALUE, .source = NO_INDEX, target,
-                            .is_evident = true});
+            vec_push(
+                walk->arena, &walk->sites,
+                (Site){id, (uint32_t)position, .source = NO_INDEX, target, .is_evident = true});
         return;
     }
     Site *argument = add_site(walk, id, (uint32_t)position, target);

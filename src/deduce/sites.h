@@ -33,7 +33,6 @@ typedef struct {
     ValueId user;
     uint32_t operand;
     PointerFacts facts; /* the function's own; `spread_facts` adds those of the source */
-    ValueId witness;    /* an instruction that is undefined if the pointer is null, or NO_VALUE */
 
     uint32_t source, target; /* nodes, or NO_INDEX */
     Distance distance;       /* from the source */

@@ -74,7 +74,7 @@ static void write_windows(Window *window)
             Buffer *out = part->has_elements ? json_value(window->json, NULL) : window->json->out;
             const char *bytes = window->spools[part->worker].text.bytes;
             if (part->end > part->start)
-                put_str(out, (Str){bytes + part->start, part->end - part->start});
+                put_bulk(out, (Str){bytes + part->start, part->end - part->start});
         }
     }
 }

@@ -64,7 +64,7 @@ static bool may_be_related(Analysis *analysis, ValueId id)
 static Decision decide(Analysis *analysis, ValueId id)
 {
     const Value *compare = value_at(analysis->function, id);
-    if (predicate_is_equality(compare->predicate) && analysis_tests_nonnull(analysis, id, NULL))
+    if (predicate_is_equality(compare->predicate) && analysis_tests_nonnull(analysis, id))
         return compare->predicate == ICMP_NE ? ALWAYS_TRUE : ALWAYS_FALSE;
     Decision decision = decide_by_values(analysis, id);
     if (decision != UNDECIDED || !may_be_related(analysis, id))

@@ -41,15 +41,13 @@ void analysis_count_loops(Analysis *analysis)
     values_set_context(analysis->values, analysis->context);
 }
 
-bool analysis_tests_nonnull(const Analysis *analysis, ValueId comparison, ValueId *witness)
+bool analysis_tests_nonnull(const Analysis *analysis, ValueId comparison)
 {
     for (uint32_t i = 0; i < 2; i++) {
         const Site *site = sites_at(&analysis->sites, comparison, i);
         if (!site || !site->facts.nonnull)
             continue;
         trace_cite(analysis->trace, topic_of_site(analysis->function, site, ATTR_NONNULL));
-        if (witness)
-            *witness = site->witness;
         return true;
     }
     return false;

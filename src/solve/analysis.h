@@ -42,8 +42,7 @@ static inline Analysis *analysis_with_counts(Analysis *analysis)
 }
 
 /* For a comparison with null: is the other operand non-null there, unless it is poison? Then its
- * step is cited, and `witness`, which may be null, is set to an instruction that would be undefined
- * otherwise, if one is the reason. Logarithmic. */
-bool analysis_tests_nonnull(const Analysis *analysis, ValueId comparison, ValueId *witness);
+ * step is cited. Logarithmic. */
+bool analysis_tests_nonnull(const Analysis *analysis, ValueId comparison);
 
 #endif

@@ -1,5 +1,5 @@
-/* Bump allocation. A region owns memory, and has a few tracks that grow apart from each other but
- * share its pages. An arena is a position on a track. One thread at a time may use a region.
+/* Bump allocation. A region owns memory, a track is a list of its chunks, and an arena is a
+ * position on a track.
  *
  * Pass `Arena *` to keep what is allocated. Pass `Arena` by value for scratch: what the callee
  * takes is released when it returns. While such a copy is in use, its original must not allocate.
@@ -11,37 +11,10 @@
 #include <string.h>
 
 #include "support/error.h"
+#include "support/region.h"
+#include "support/sanitizers.h"
 
-/* The sanitizers cannot see into an arena unless they are told what it hands out. */
-#if defined(IRF_ADDRESS_SANITIZER)
-#include <sanitizer/asan_interface.h>
-#define MARK_UNUSABLE(block, bytes) __asan_poison_memory_region(block, bytes)
-#define MARK_FRESH(block, bytes) __asan_unpoison_memory_region(block, bytes)
-#elif defined(IRF_MEMORY_SANITIZER)
-#include <sanitizer/msan_interface.h>
-#define MARK_UNUSABLE(block, bytes) ((void)0)
-#define MARK_FRESH(block, bytes) __msan_allocated_memory(block, bytes)
-#else
-#define MARK_UNUSABLE(block, bytes) ((void)0)
-#define MARK_FRESH(block, bytes) ((void)0)
-#endif
-
-enum { ARENA_ALIGNMENT = 16, REGION_TRACKS = 5 };
-
-typedef struct Chunk {
-    _Alignas(ARENA_ALIGNMENT) struct Chunk *next;
-    size_t size; /* this header included */
-    struct Region *region;
-} Chunk;
-
-/* A zeroed one is empty. */
-typedef struct Region {
-    Chunk tracks[REGION_TRACKS]; /* empty chunks, which head the lists */
-    Chunk *mappings;
-    char *spare; /* mapped, and on no track yet */
-    size_t spare_size;
-    bool is_large; /* it is worth a huge page from the start */
-} Region;
+enum { ARENA_ALIGNMENT = CHUNK_ALIGNMENT };
 
 typedef struct {
     char *next;
@@ -50,18 +23,18 @@ typedef struct {
     Trap *trap;
 } Arena;
 
-/* An arena at the start of a track of `region`, which must not move while the arena is in use. */
-Arena arena_on_track(Region *region, unsigned track, Trap *trap);
-void region_release(Region *region);
+/* An arena at the start of a track, which is zeroed before its first use. Neither it nor the region
+ * may move while the arena is in use. */
+static inline Arena arena_on_track(Chunk *track, Region *region, Trap *trap)
+{
+    track->region = region;
+    return (Arena){.chunk = track, .trap = trap};
+}
 
 static inline Arena arena_in(Region *region, Trap *trap)
 {
-    return arena_on_track(region, 0, trap);
+    return arena_on_track(&region->track, region, trap);
 }
-
-/* Maps the first pages now, and has them cleared. If memory has run out, the first allocation will
- * say so. */
-void region_prepare(Region *region);
 
 /* Moves to a chunk with room for `count` items. For `arena_take` only. */
 void arena_grow(Arena *arena, size_t count, size_t size);

@@ -6,13 +6,12 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "support/clock.h"
 #include "support/int.h"
 #include "support/limits.h"
 #include "support/vec.h"
 
 enum { STACK_BYTES = 1 << 20 };
-/* A thread that has nothing to do looks this often before it sleeps, since waking takes long. */
-enum { PATIENCE = 4000 };
 
 bool crew_init(Crew *crew, uint32_t threads)
 {
@@ -20,16 +19,16 @@ bool crew_init(Crew *crew, uint32_t threads)
     if (threads == 0)
         threads = sched_getaffinity(0, sizeof cores, &cores) ? 1 : (uint32_t)CPU_COUNT(&cores);
     threads = MIN_OF(threads, (uint32_t)LIMIT_THREADS);
-    crew->workers = aligned_alloc(_Alignof(Worker), threads * sizeof(Worker));
+    *crew = (Crew){.workers = aligned_alloc(_Alignof(Worker), threads * sizeof(Worker)),
+                   .region.is_large = true};
     crew->count = crew->workers ? threads : 0;
-    crew->pool = NULL;
     for (uint32_t i = 0; i < crew->count; i++) {
         Worker *worker = &crew->workers[i];
-        *worker = (Worker){.index = i, .region.is_large = true};
-        Arena *arenas[REGION_TRACKS] = {&worker->keep, &worker->work, &worker->scratch,
-                                        &worker->spool, &worker->errand};
-        for (unsigned track = 0; track < REGION_TRACKS; track++)
-            *arenas[track] = arena_on_track(&worker->region, track, &worker->trap);
+        *worker = (Worker){.index = i};
+        Arena *arenas[COUNT_OF(worker->tracks)] = {&worker->keep, &worker->work, &worker->scratch,
+                                                   &worker->spool, &worker->errand};
+        for (size_t k = 0; k < COUNT_OF(arenas); k++)
+            *arenas[k] = arena_on_track(&worker->tracks[k], &crew->region, &worker->trap);
     }
     return crew->workers != NULL;
 }
@@ -37,8 +36,7 @@ bool crew_init(Crew *crew, uint32_t threads)
 void crew_release(Crew *crew)
 {
     crew_rest(crew);
-    for (uint32_t i = 0; i < crew->count; i++)
-        region_release(&crew->workers[i].region);
+    region_release(&crew->region);
     free(crew->workers);
     *crew = (Crew){0};
 }
@@ -82,12 +80,21 @@ typedef struct Pool {
     Hand hands[];
 } Pool;
 
-static void wait_a_moment(uint32_t *waits)
+/* Waking takes long, so a thread that must wait spins at first. It does not yield: on a busy core
+ * that would give away milliseconds. `*since` starts as zero. */
+static bool may_spin(double *since)
 {
-    if ((*waits)++ < PATIENCE)
-        sched_yield();
-    else
-        nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
+    const double patience = 200e-6;
+    double now = clock_seconds();
+    if (*since == 0)
+        *since = now;
+    return now - *since < patience;
+}
+
+static void wait_a_moment(double *since)
+{
+    if (!may_spin(since))
+        nanosleep(&(struct timespec){.tv_nsec = 1}, NULL);
 }
 
 static void take_batches(void *context)
@@ -114,7 +121,7 @@ static void take_ready_items(void *context)
     Shift *shift = hand->shift;
     Schedule *schedule = shift->schedule;
     for (uint32_t place; (place = shift->next++) < shift->count;) {
-        for (uint32_t waits = 0; !schedule->queue[place]; wait_a_moment(&waits))
+        for (double since = 0; !schedule->queue[place]; wait_a_moment(&since))
             if (shift->first_failed < shift->count)
                 return;
         uint32_t item = hand->item = schedule->queue[place] - 1;
@@ -141,8 +148,8 @@ static void work(Hand *hand, Shift *shift)
 
 static uint32_t wait_for_call(Pool *pool, uint32_t heard)
 {
-    for (uint32_t looks = 0; looks < PATIENCE && pool->calls == heard; looks++)
-        sched_yield();
+    for (double since = 0; pool->calls == heard && may_spin(&since);) {
+    }
     if (pool->calls == heard) {
         pthread_mutex_lock(&pool->lock);
         while (pool->calls == heard)
@@ -165,7 +172,6 @@ static void *serve(void *context)
     Hand *hand = context;
     Pool *pool = hand->pool;
     sched_setaffinity(0, sizeof pool->cores, &pool->cores);
-    region_prepare(&hand->worker->region); /* while there is nothing else to do */
     for (uint32_t heard = 0; heard = wait_for_call(pool, heard), !pool->must_stop;) {
         pool->busy++;
         Shift *shift = pool->shift;
@@ -194,6 +200,8 @@ static Pool *pool_with(Crew *crew, uint32_t hand_count)
         if (!pool)
             fail(&crew->workers[0].trap, ERROR_MEMORY, NO_OFFSET, "out of memory");
         *pool = (Pool){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .hand_count = 1};
+        crew->region.provider = pthread_self();
+        crew->region.has_provider = true;
         sched_getaffinity(0, sizeof pool->cores, &pool->cores);
         for (uint32_t i = 0; i < crew->count; i++)
             pool->hands[i] = (Hand){.pool = pool, .worker = &crew->workers[i]};
@@ -228,6 +236,7 @@ void crew_rest(Crew *crew)
         pthread_join(pool->hands[i].thread, NULL);
     free(pool);
     crew->pool = NULL;
+    crew->region.has_provider = false;
 }
 
 static void schedule_init(Schedule *schedule, uint32_t count, Prerequisites needs, Arena *arena)
@@ -271,8 +280,8 @@ void crew_run_after(Crew *crew, uint32_t count, Prerequisites prerequisites, Cre
     call_all(pool);
     work(&pool->hands[0], &shift);
     pool->shift = NULL;
-    for (uint32_t waits = 0; pool->busy;)
-        wait_a_moment(&waits);
+    for (double since = 0; pool->busy;)
+        wait_a_moment(&since);
     if (shift.first_failed < count)
         fail_with(&caller->trap, &shift.error);
 }

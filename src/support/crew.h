@@ -12,16 +12,17 @@ typedef struct {
     Arena errand;  /* a copy lasts through one call of the library, and all its runs */
     Trap trap;
     uint32_t index;
-    Region region;
+    Chunk tracks[5];
 } Worker;
 
 typedef struct {
     Worker *workers; /* the first one is the calling thread */
     uint32_t count;
+    Region region;
     struct Pool *pool; /* the other threads, from the first run until `crew_rest` */
 } Crew;
 
-/* `threads` of 0 means one for each core. False if memory runs out. */
+/* `threads` of 0 means one for each core. False if memory runs out. A crew must not move. */
 bool crew_init(Crew *crew, uint32_t threads);
 void crew_release(Crew *crew);
 

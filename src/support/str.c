@@ -36,6 +36,16 @@ void buffer_make_room(Buffer *buffer, size_t more)
     buffer->capacity = capacity;
 }
 
+void put_bulk(Buffer *out, Str text)
+{
+    if (!out->drain || text.length < STREAM_BUFFER / 4) {
+        put_str(out, text);
+        return;
+    }
+    buffer_flush(out);
+    out->drain(out->context, text);
+}
+
 void put_unsigned(Buffer *out, Int number)
 {
     char digits[40];

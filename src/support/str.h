@@ -67,6 +67,9 @@ static inline void put_str(Buffer *out, Str text)
     out->length += text.length;
 }
 
+/* As `put_str`, but a long text goes straight to the drain. */
+void put_bulk(Buffer *out, Str text);
+
 static inline void put(Buffer *out, const char *terminated)
 {
     put_str(out, str_of(terminated));

@@ -260,7 +260,7 @@ static const char *parse_wrapped_value(TextReader *r)
         skip_constant(p);
         return at;
     }
-    if (r->rereading)
+    if (r->notes_mentions)
         note_mention(r, at + 1);
     parse_name(p);
     return at;

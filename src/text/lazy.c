@@ -202,7 +202,7 @@ static void find_bindings(void *context)
 {
     BindingSearch *search = context;
     const Module *module = search->function->module;
-    Rereading body = text_reread(search->function, search->arena);
+    Rereading body = text_reread(search->function, false, search->arena);
     for (uint32_t i = 0; i < body.records.count; i++) {
         const DebugRecord *record = &body.records.items[i];
         MetaId variable = node_at(module, record->variable, search->arena);

@@ -48,7 +48,7 @@ static __attribute__((noinline)) Local *new_numbered(TextReader *r, uint64_t num
     vec_reserve(arrays, &locals->numbered, more);
     memset(locals->numbered.items + locals->numbered.count, 0xff, more * sizeof(Local));
     locals->numbered.count += more;
-    locals->quick_limit = r->rereading ? 0 : locals->numbered.count;
+    locals->quick_limit = r->notes_mentions ? 0 : locals->numbered.count;
     return &locals->numbered.items[number];
 }
 
@@ -178,7 +178,7 @@ uint32_t parse_any_local_use(TextReader *r, TypeId type)
 {
     Parser *p = &r->parser;
     const char *at = p->at;
-    if (r->rereading)
+    if (r->notes_mentions)
         note_mention(r, at + 1);
     Local *local = is_digit(at[1]) ? parse_local_at(r, at + 1) : parse_named_local(r, at + 1);
     if (id_equal(local->type, type))
@@ -244,7 +244,7 @@ LocalName define_any_local(TextReader *r, NewName name, uint32_t id, TypeId type
         r->locals.pending--;
     }
     *local = (Local){id, type};
-    if (r->rereading && name.spelling)
+    if (r->notes_mentions && name.spelling)
         note_mention(r, name.spelling);
     return is_named ? name_spelled_at(offset_of(p, name.spelling)) : name_numbered(name.number);
 }

@@ -19,6 +19,7 @@ struct TextReader {
     uint16_t flags_seen[OP_COUNT];
     bool implies_pointees; /* the body is in the syntax of LLVM 3.6, without explicit types */
     Rereading *rereading;  /* null unless `text_reread` is at work */
+    bool notes_mentions;
 };
 
 /* locals.c */
@@ -35,7 +36,7 @@ LocalName define_any_local(TextReader *r, NewName name, uint32_t id, TypeId type
 void note_mention(TextReader *r, const char *name);
 
 /* The three functions below deal with the usual case, a small number, and leave the rest to those
- * above. `text_reread` needs to see every name. */
+ * above. With `notes_mentions`, those see every name. */
 
 /* `%name`, as the index of a value of this type, or of a block. */
 ALWAYS_INLINE uint32_t parse_local_use(TextReader *r, TypeId type)

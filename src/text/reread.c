@@ -15,13 +15,14 @@ static ValueId parse_defined_value(TextReader *r, uint32_t name)
 
 /* The first reading has made every type that this one meets, and has set every hidden use, so the
  * module does not change. */
-Rereading text_reread(const Function *function, Arena *arena)
+Rereading text_reread(const Function *function, bool with_mentions, Arena *arena)
 {
     Rereading rereading = {0};
     Function copy = *function;
     Builder builder = builder_new((Module *)function->module, arena, arena);
     TextReader *r = text_reader_new(&builder);
     r->rereading = &rereading;
+    r->notes_mentions = with_mentions;
     text_read_body(r, &copy, (Arena){.trap = arena->trap});
 
     for (uint32_t i = 0; i < rereading.mentions.count; i++) {

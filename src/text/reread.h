@@ -25,6 +25,7 @@ typedef struct {
     bool has_unwritten_numbers; /* an instruction or later block takes a number without saying */
 } Rereading;
 
-Rereading text_reread(const Function *function, Arena *arena);
+/* Mentions take as long as all the rest. */
+Rereading text_reread(const Function *function, bool with_mentions, Arena *arena);
 
 #endif

@@ -4,8 +4,6 @@
 #include "text/text.h"
 #include "text/writer.h"
 
-enum { LARGE_COPY = 16 << 10 };
-
 Buffer *patch(Writer *w, const char *start, const char *end)
 {
     Patch added = {.replaced = {offset_of(&w->parser, start), offset_of(&w->parser, end)},
@@ -133,14 +131,8 @@ typedef struct {
 
 static void copy_until(Copier *copier, uint32_t end)
 {
-    Str piece = {copier->input + copier->copied, end - copier->copied};
+    put_bulk(copier->out, (Str){copier->input + copier->copied, end - copier->copied});
     copier->copied = end;
-    if (copier->out->drain && piece.length >= LARGE_COPY) {
-        buffer_flush(copier->out);
-        copier->out->drain(copier->out->context, piece);
-    } else {
-        put_str(copier->out, piece);
-    }
 }
 
 static bool is_word_byte(char c)

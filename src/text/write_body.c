@@ -266,7 +266,7 @@ void patch_instructions(Writer *w, const FunctionEdits *edits, Arena scratch)
     if (has_edit(edits, EDIT_INSERT))
         s.prefix = fresh_prefix(w, &scratch);
     if (has_edit(edits, EDIT_REMOVE) || has_edit(edits, EDIT_REPLACE)) {
-        s.body = text_reread(w->function, &scratch);
+        s.body = text_reread(w->function, true, &scratch);
         plan_removals(&s, &scratch);
     }
     for (uint32_t i = 0; i < edits->count; i++) {

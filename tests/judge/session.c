@@ -75,7 +75,7 @@ static _Noreturn void sit(const Docket *docket, Record *record)
             break;
         setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = CPU_SECONDS_PER_TRIAL},
                   NULL);
-        worker->keep = arena_in(&worker->region, &worker->trap);
+        worker->keep = arena_on_track(worker->tracks, &crew.region, &worker->trap);
         if (!trap_run(&worker->trap, try_one, sitting))
             note_failure(record, "error", str_of(worker->trap.error.message));
         if (record->kind[0])
