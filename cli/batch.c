@@ -1,5 +1,6 @@
 #include "batch.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 #include "lines.h"
 #include "progress.h"
 
-enum { MOST_THREADS = 256, SLOTS_PER_THREAD = 8 };
+enum { MOST_THREADS = 256, SLOTS_PER_THREAD = 8, STACK_BYTES = 1 << 20 };
 
 typedef struct {
     char *path; /* null while the slot is free, or its task is still running */
@@ -107,6 +108,24 @@ static unsigned thread_count(const Invocation *invocation)
     return count < MOST_THREADS ? count : MOST_THREADS;
 }
 
+/* By default each thread reserves a stack of 8 MiB and a heap of 64, which under `ulimit -v` would
+ * leave no room for the modules. A thread that cannot start leaves its share to the rest. */
+static void work_on_threads(Batch *batch, unsigned count)
+{
+    mallopt(M_ARENA_MAX, 1);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_t others[MOST_THREADS];
+    unsigned started = 0;
+    while (started + 1 < count && pthread_create(&others[started], &attributes, work, batch) == 0)
+        started++;
+    pthread_attr_destroy(&attributes);
+    work(batch);
+    while (started)
+        pthread_join(others[--started], NULL);
+}
+
 static Status run_files(const Invocation *invocation, IrfSink sink, Times *times)
 {
     unsigned threads = thread_count(invocation), hands = threads;
@@ -125,14 +144,7 @@ static Status run_files(const Invocation *invocation, IrfSink sink, Times *times
         .sink = sink,
         .times = times,
     };
-    /* A thread that cannot start leaves its share to the rest. */
-    pthread_t others[MOST_THREADS];
-    unsigned started = 0;
-    while (started + 1 < hands && pthread_create(&others[started], NULL, work, &batch) == 0)
-        started++;
-    work(&batch);
-    while (started)
-        pthread_join(others[--started], NULL);
+    work_on_threads(&batch, hands);
     free(batch.slots);
     if (batch.list.file)
         fclose(batch.list.file);

@@ -464,7 +464,7 @@ typedef struct {
 } IrfSink;
 
 typedef struct {
-    size_t objections;   /* loops without a bound, claims that are not proved, or findings */
+    size_t objections;   /* unbounded loops and cycles, claims that are not proved, or findings */
     size_t faulty_claim; /* after a failure, the index of the claim at fault; or else SIZE_MAX */
 } IrfOutcome;
 

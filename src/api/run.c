@@ -66,7 +66,7 @@ static void run_report(Run *run)
     const IrfRequest *request = run->request;
     need_solution(run, request->format == IRF_HTML);
     Tally tally = facts_tally(run->solution, run->selection);
-    run->outcome.objections = tally.loops - tally.bounded;
+    run->outcome.objections = tally.loops - tally.bounded + tally.irreducible;
     TextStyle style = {request->colour, request->columns, id_exists(run->only)};
     if (request->format == IRF_HTML)
         report_html(&run->out, run->solution, run->file, run->only, &run->crew->workers[0]);

@@ -20,6 +20,7 @@ Tally facts_tally(const Solution *solution, Selection selection)
         const Function *function = function_at(selection.module, id);
         tally.functions += function->is_defined;
         tally.has_debug_info |= function->is_defined && id_exists(function->subprogram);
+        tally.irreducible += solution->program->flows[id.index].loops.has_irreducible;
         tally.attrs += facts_attr_count(facts);
         tally.loops += facts->loop_count;
         for (uint32_t i = 0; i < facts->loop_count; i++) {

@@ -8,6 +8,8 @@
 
 typedef struct {
     size_t functions, loops, exact, bounded, attrs;
+    size_t irreducible; /* functions with a cycle of several entries: it is no loop, and has no
+                           bound */
     bool has_debug_info;
 } Tally;
 

@@ -254,6 +254,12 @@ static void write_attrs(Json *json, const Function *function, const void *contex
 static void write_summary(Page *page, Tally tally, Str file)
 {
     Buffer *phrase = &page->phrase;
+    if (tally.irreducible) {
+        put(phrase, "A cycle with several entries has no known bound, in ");
+        put_counted(phrase, tally.irreducible, "function");
+        put(phrase, ". `irfacts cfg` lists such cycles.");
+        end_line(page, BAD);
+    }
     put_printable(phrase, file);
     put(phrase, ": ");
     put_counted(phrase, tally.functions, "function");

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 
 import pytest
@@ -86,6 +87,14 @@ def test_memory_is_flat(files, tmp_path):
         return int(done.stderr)
 
     assert peak_kib(10_000) < peak_kib(200) + 2048
+
+
+@pytest.mark.skipif(bool(os.environ.get("SANITIZE")), reason="a sanitizer reserves terabytes")
+def test_many_threads_in_little_address_space(irfacts, files):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (256 << 20, 256 << 20))
+
+    assert files_of(irfacts("cfg", "--json", "-j16", *files, preexec_fn=limit).stdout) == files
 
 
 def test_gnu_parallel(irfacts, files, tmp_path):

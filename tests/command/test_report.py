@@ -80,6 +80,12 @@ def test_require_bounds(irfacts):
     assert irfacts("report", "--require-bounds", "--function=digits", SCAN).stderr == ""
 
 
+def test_an_irreducible_cycle_has_no_bound(irfacts):
+    module = "define void @f(i1 %c) { br i1 %c, label %a, label %b a: br label %b b: br label %a }"
+    done = irfacts("report", "--require-bounds", "-", input=module, status=1)
+    assert "several entries has no known bound, in 1 function" in done.stdout
+
+
 def test_claims_from_a_file(irfacts, tmp_path):
     (tmp_path / "claims").write_text(
         "\ufeff# ours\n\nloop scan.c:19 max<=9\r\n  loop scan.c:30 bounded", encoding="utf-8"
