@@ -243,26 +243,31 @@ static void run_why(Run *run)
     close_list(run);
 }
 
-static Claims claims_to_check(Call *call, const char *text)
+static void add_checks(Run *run, const char *text, Checks *checks)
 {
-    Claims claims = call_claims(call, text);
-    Checks checks = {0};
-    for (uint32_t i = 0; i < claims.count; i++)
-        if (!claim_add_checks(&call->module->program, &claims.items[i], &checks, &call->arena))
-            call_refuse(call,
-                        "a run cannot test `%s`; claim a loop's max or exact=N, a range, "
-                        "the flag nuw or nsw, or the attribute nonnull, align or range",
+    Claims claims = call_claims(run->call, text);
+    bool is_selected = false;
+    for (const Claim *claim = claims.items; claim < claims.items + claims.count; claim++) {
+        if (!claim_add_checks(run->program, claim, checks, &run->call->arena))
+            call_refuse(run->call,
+                        "a run cannot test `%s`; claim a loop's max or exact=N, a range, the flag "
+                        "nuw or nsw, nonnull or align of a pointer, or range of the value's type",
                         text);
-    return claims;
+        is_selected |= !id_exists(run->only) || id_equal(claim->function, run->only);
+    }
+    if (!is_selected)
+        call_refuse(run->call, "`%s` would go unchecked: it is not about the chosen function",
+                    text);
 }
 
 static void run_instrument(Run *run)
 {
-    const Claims *claims = read_claims(run, claims_to_check);
     Checks checks = {0};
-    for (size_t i = 0; i < run->request->claim_count; i++)
-        for (uint32_t k = 0; k < claims[i].count; k++)
-            claim_add_checks(run->program, &claims[i].items[k], &checks, &run->call->arena);
+    for (size_t i = 0; i < run->request->claim_count; i++) {
+        run->outcome.faulty_claim = i;
+        add_checks(run, run->request->claims[i], &checks);
+    }
+    run->outcome.faulty_claim = SIZE_MAX;
     need_solution(run, false);
     write_module(run, instrument_module(run->solution, checks, run->crew));
 }

@@ -62,6 +62,9 @@ def test_version(irfacts):
         (["context", SCAN, "@digits", "%0"], "only an instruction"),
         (["ask", SCAN], "CLAIM"),
         (["ask", SCAN, "attr @digits function willreturn", "nonsense"], "nonsense"),
+        (["instrument", SCAN, "attr @digits return range(i8 0, 11)"], "the value's type"),
+        (["instrument", SCAN, "attr @digits %0 nonnull"], "of a pointer"),
+        (["instrument", "--function=digits", SCAN, "loop scan.c:11 max<9"], "would go unchecked"),
         (["print", "tree", SCAN], "choose from domtree"),
     ],
 )
