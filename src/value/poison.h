@@ -13,9 +13,9 @@ bool poison_spreads(const Function *function, const Value *user, uint32_t index)
 /* Is it undefined behaviour to run the instruction with poison as this operand? */
 bool poison_operand_is_ub(Values *values, const Value *user, uint32_t index);
 
-/* In a defined run, the value is never poison; is never undef in any bit, though it may be poison.
- */
+/* In any defined run. */
 bool never_poison(Values *values, ValueId value);
+/* No bit of it is undef, though it may be poison. */
 bool never_undef(Values *values, ValueId value);
 
 /* Whenever the instruction `at` runs, or everywhere for NO_VALUE. Earlier uses count, and later

@@ -2,8 +2,8 @@
  *
  * A counterexample is a defined run that leaves in another round than the count says, or, unless
  * the loop must make progress, one that never leaves. "All earlier rounds repeat" is stated of a
- * few rounds only, which can only let in more counterexamples. If one turns up at 8 bits, it is
- * stated of every round. */
+ * few rounds only, which can only let in more counterexamples. If one turns up at 8 bits or fewer,
+ * it is stated of every round. */
 #include "proofs/proofs.h"
 #include "solve/solve.h"
 

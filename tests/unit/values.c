@@ -1,5 +1,5 @@
 /* What the value layer promises beyond single facts: answers that do not depend on the order of the
- * questions, and no limit on how far poison or a guard reaches. */
+ * questions, and no limit on how far poison or a guard reaches. Also what no claim can state. */
 #include "harness/program.h"
 #include "solve/solve.h"
 #include "value/poison.h"
@@ -111,12 +111,32 @@ static void every_one_of_many_guards_counts(Crew *crew)
     assert_true(range_is_full(values_range(values, value_of(crew, values->function, "%outside"))));
 }
 
+/* In address space 1, the address is the low half of a pointer. */
+static void the_sign_of_an_address_is_no_other_bit(Crew *crew)
+{
+    const Program *program =
+        program_of(crew, "target datalayout = \"p1:128:128:128:64\"\n"
+                         "define void @f(ptr noundef %plain, ptr addrspace(1) noundef %wide) {\n"
+                         "  %first = icmp slt ptr %plain, null\n"
+                         "  %second = icmp slt ptr addrspace(1) %wide, null\n"
+                         "  %both = and i1 %first, %second\n"
+                         "  br i1 %both, label %yes, label %no\n"
+                         "yes:\n  %at = freeze i1 %both\n  ret void\n"
+                         "no:\n  ret void\n}\n");
+    Values *values = fresh_values(crew, program);
+    const Function *function = values->function;
+    ValueId at = value_of(crew, function, "%at");
+    assert_true(values_range_at(values, value_of(crew, function, "%plain"), at).smax < 0);
+    assert_true(values_bits_at(values, value_of(crew, function, "%wide"), at).ones == 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(answers_do_not_depend_on_the_order_of_questions),
         TEST(poison_crosses_any_number_of_instructions),
         TEST(every_one_of_many_guards_counts),
+        TEST(the_sign_of_an_address_is_no_other_bit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
