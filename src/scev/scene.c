@@ -37,6 +37,7 @@ Fact *scene_add_fact(Scene *scene, Predicate predicate, ExprId a, ExprId b)
         .largest_gap = NO_EXPR,
         .width = expr_at(scene->exprs, a)->width,
         .leaves = expr_at(scene->exprs, a)->leaves | expr_at(scene->exprs, b)->leaves,
+        .atoms = form_atoms(form_of(scene->exprs, a)) | form_atoms(form_of(scene->exprs, b)),
         .source.site = NO_VALUE,
     };
     scene->leaves |= fact->leaves;

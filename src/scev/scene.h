@@ -16,9 +16,9 @@
 typedef struct {
     Predicate predicate; /* never one of "greater" */
     ExprId left, right;
-    ExprId largest_gap; /* a bound on `right - left`, or NO_EXPR */
-    uint64_t leaves;
-    Condition source; /* its site is NO_VALUE unless the program tests this */
+    ExprId largest_gap;     /* a bound on `right - left`, or NO_EXPR */
+    uint64_t leaves, atoms; /* of both sides */
+    Condition source;       /* its site is NO_VALUE unless the program tests this */
     uint8_t width;
     bool is_structural; /* the range of its operator has all that it says of one atom */
     bool is_inner;      /* it comes from flags within the scene's loop */

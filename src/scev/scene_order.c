@@ -10,9 +10,7 @@ enum { LONGEST_CHAIN = 2, WIDEST_GAP = 120 }; /* sums of a few gaps fit a Signed
 static Range range_of_difference(Scene *scene, ExprId a, ExprId b)
 {
     Sum sum;
-    sum_start(&sum, expr_width(scene->exprs, a), true);
-    sum_add_form(&sum, form_of(scene->exprs, b), 1);
-    sum_add_form(&sum, form_of(scene->exprs, a), -1);
+    sum_start_difference(&sum, form_of(scene->exprs, b), form_of(scene->exprs, a), 1);
     return scene_range_of_sum(scene, &sum);
 }
 

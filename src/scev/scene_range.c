@@ -205,13 +205,12 @@ static Int eliminate(const Form *sum, const Form *part, Sum *rest)
         Int times = whole ? ratio(whole, term->factor, sum->width) : 0;
         if (!times)
             continue;
-        sum_start(rest, sum->width, true);
         if (sum->count == 1 && part->count == 1) {
+            sum_start(rest, sum->width, true);
             rest->constant = int_truncate(sum->constant - times * part->constant, sum->width);
             return times;
         }
-        sum_add_form(rest, sum, 1);
-        sum_add_form(rest, part, -times);
+        sum_start_difference(rest, sum, part, times);
         if (!rest->failed && rest->count < sum->count)
             return times;
     }
@@ -243,11 +242,9 @@ static void refine_by_part(Refiner *refiner, const Fact *fact, Part part, const 
 {
     Scene *scene = refiner->scene;
     const Form *sum = refiner->sum;
-    if (form->count == 1 && sum->count > 1)
-        return; /* that is in the range of the atom */
     Sum rest;
     Int times = eliminate(sum, form, &rest);
-    if (!times || !scene->budget)
+    if (!times)
         return;
     scene->budget--;
     Form others = sum_form(&rest);
@@ -268,6 +265,13 @@ static void refine_by_part(Refiner *refiner, const Fact *fact, Part part, const 
     refiner->range = better;
 }
 
+/* A part of one atom says nothing that the range of that atom does not. */
+static void refine_if_new(Refiner *refiner, const Fact *fact, Part part, const Form *form)
+{
+    if (refiner->scene->budget && (form->count > 1 || refiner->sum->count == 1))
+        refine_by_part(refiner, fact, part, form);
+}
+
 /* A part is tried only if the sum has more than half of its atoms. */
 static void refine_by_fact(Refiner *refiner, const Fact *fact)
 {
@@ -278,32 +282,28 @@ static void refine_by_fact(Refiner *refiner, const Fact *fact)
     if (in_left + in_right == 0)
         return;
     if (2 * in_left > left->count)
-        refine_by_part(refiner, fact, PART_LEFT, left);
+        refine_if_new(refiner, fact, PART_LEFT, left);
     if (2 * in_right > right->count)
-        refine_by_part(refiner, fact, PART_RIGHT, right);
+        refine_if_new(refiner, fact, PART_RIGHT, right);
     bool says_more =
         id_exists(fact->largest_gap) || fact->predicate == ICMP_NE || (left->count && right->count);
-    if (!says_more ||
+    if (!says_more || !refiner->scene->budget ||
         2 * (in_left + in_right + count_shared(left, right)) <= left->count + right->count)
         return;
     Sum gap;
-    sum_start(&gap, left->width, true);
-    sum_add_form(&gap, right, 1);
-    sum_add_form(&gap, left, -1);
+    sum_start_difference(&gap, right, left, 1);
     Form difference = sum_form(&gap);
     if (!gap.failed)
-        refine_by_part(refiner, fact, PART_GAP, &difference);
+        refine_if_new(refiner, fact, PART_GAP, &difference);
 }
 
 static void refine(Refiner *refiner)
 {
     Scene *scene = refiner->scene;
     const Form *sum = refiner->sum;
-    uint64_t leaves = 0;
-    for (uint32_t i = 0; i < sum->count; i++)
-        leaves |= expr_at(scene->exprs, sum->terms[i].atom)->leaves;
+    uint64_t atoms = form_atoms(sum);
     for (const Fact *fact = scene->facts; fact < scene->facts + scene->fact_count; fact++)
-        if ((fact->leaves & leaves) && fact->width == sum->width &&
+        if ((fact->atoms & atoms) && fact->width == sum->width &&
             !(fact->is_structural && sum->count == 1) && !range_is_constant(refiner->range))
             refine_by_fact(refiner, fact);
 }

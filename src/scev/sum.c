@@ -65,6 +65,15 @@ void sum_add_form(Sum *sum, const Form *form, Int factor)
         sum_add_atom(sum, form->terms[i].atom, factor * form->terms[i].factor);
 }
 
+void sum_start_difference(Sum *sum, const Form *b, const Form *a, Int factor)
+{
+    sum_start(sum, b->width, true);
+    sum->constant = b->constant;
+    for (; sum->count < b->count; sum->count++)
+        sum->terms[sum->count] = b->terms[sum->count];
+    sum_add_form(sum, a, -factor);
+}
+
 const Form *form_make(Exprs *exprs, ExprId expr)
 {
     Expr *node = exprs->nodes.items[expr.index];

@@ -47,6 +47,15 @@ static inline bool form_is_atom(const Form *form, ExprId expr)
     return form->count == 1 && id_equal(form->terms[0].atom, expr);
 }
 
+/* A bit for each atom; atoms may share bits. */
+static inline uint64_t form_atoms(const Form *form)
+{
+    uint64_t atoms = 0;
+    for (uint32_t i = 0; i < form->count; i++)
+        atoms |= (uint64_t)1 << form->terms[i].atom.index % 64;
+    return atoms;
+}
+
 /* 0 if it has no such atom. */
 static inline Int form_factor_of(const Form *form, ExprId atom)
 {
@@ -65,6 +74,9 @@ static inline void sum_start(Sum *sum, unsigned width, bool splits)
     sum->failed = false;
     sum->splits = splits;
 }
+
+/* Makes it `b - factor * a`. */
+void sum_start_difference(Sum *sum, const Form *b, const Form *a, Int factor);
 
 /* Adds `factor * expr`. */
 void sum_add(Exprs *exprs, Sum *sum, ExprId expr, Int factor);

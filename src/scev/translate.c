@@ -189,7 +189,7 @@ static ExprId translate_locally(Translation *translation, ValueId id, unsigned w
     return translation->local[id.index];
 }
 
-ExprId translate_value(Translation *translation, ValueId id)
+ExprId translate_afresh(Translation *translation, ValueId id)
 {
     const Value *value = value_at(translation->function, id);
     unsigned width = translate_width(translation, value->type);

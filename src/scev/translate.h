@@ -47,8 +47,17 @@ Translation *translation_of(Evolution *evolution);
 /* 0 for a type that has no expressions. */
 unsigned translate_width(const Translation *translation, TypeId id);
 
+/* For `translate_value` only. */
+ExprId translate_afresh(Translation *translation, ValueId id);
+
 /* The local expression while one is being made, and else the final one. */
-ExprId translate_value(Translation *translation, ValueId id);
+static inline ExprId translate_value(Translation *translation, ValueId id)
+{
+    bool is_ready = id_exists(translation->final[id.index]) &&
+                    !id_exists(translation->local_loop) &&
+                    !(translation->marks[id.index] & MARKS_OF_TRUST);
+    return is_ready ? translation->final[id.index] : translate_afresh(translation, id);
+}
 
 static inline ExprId translate_operand(Translation *translation, const Value *user, uint32_t index)
 {
