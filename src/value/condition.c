@@ -234,22 +234,22 @@ static bool split(const Values *values, Test test, Tests *tests)
 
 /* Pointers are compared by their addresses. If a pointer has other bits too, the sign of its
  * address is not the top bit of its width, so only the unsigned order is that of our ranges. */
-static inline bool compares_numbers(const Values *values, const Value *compare)
+__attribute__((noinline)) static bool compares_addresses(const Values *values, const Value *compare)
 {
     const Function *function = values->function;
     ValueId left = operand(function, compare, 0);
-    TypeId type = value_at(function, left)->type;
     bool reads_sign = (compare->predicate & AS_SIGNED) || (compare->flags & FLAG_SAMESIGN);
-    return type_int_width(type) ||
-           (values_width(values, left) &&
-            (!reads_sign || type_is_plain_number(function->module->types, type)));
+    return values_width(values, left) &&
+           (!reads_sign ||
+            type_is_plain_number(function->module->types, value_at(function, left)->type));
 }
 
 static inline Condition condition_of(const Values *values, Test test)
 {
     const Function *function = values->function;
     const Value *value = value_at(function, test.value);
-    if (value->op != OP_ICMP || !compares_numbers(values, value))
+    if (value->op != OP_ICMP || (!type_int_width(operand_value(function, value, 0)->type) &&
+                                 !compares_addresses(values, value)))
         return (Condition){test.truth ? ICMP_NE : ICMP_EQ, test.value, NO_VALUE, test.site, false};
     return (Condition){test.truth ? value->predicate : predicate_inverse(value->predicate),
                        operand(function, value, 0), operand(function, value, 1), test.site,

@@ -36,11 +36,23 @@ static inline Solver *solver_of(Values *values)
     return values->solver ? values->solver : solver_new(values);
 }
 
+/* Many nodes are integers, which need no solving. */
+static Node *definition_new(Values *values, ValueId value)
+{
+    Node *node = node_new(values, value);
+    Int bits;
+    if (value_as_int(values->function, value, &bits)) {
+        node->known = known_constant(bits, values_width(values, value));
+        node->state = NODE_SOLVED;
+    }
+    return node;
+}
+
 static inline Node *definition_node(Values *values, ValueId value)
 {
     Node **slot = &solver_of(values)->definitions[value.index];
     if (!*slot)
-        *slot = node_new(values, value);
+        *slot = definition_new(values, value);
     return *slot;
 }
 

@@ -151,9 +151,19 @@ static bool is_multiple_of(const Known *a, Opcode op, Int divisor)
            zeros <= bits_trailing_zeros(a->bits, width) && factor % (divisor >> zeros) == 0;
 }
 
+/* A sum that may wrap, or an `xor`, can be anything if one of its operands can. */
+static bool can_be_anything(Opcode op, unsigned flags, const Known *a, const Known *b)
+{
+    return (op == OP_ADD || op == OP_SUB || op == OP_XOR) && !(flags & (FLAG_NUW | FLAG_NSW)) &&
+           (known_says_nothing(a) || known_says_nothing(b)) && !known_is_empty(a) &&
+           !known_is_empty(b);
+}
+
 Known known_binary(Opcode op, unsigned flags, const Known *a, const Known *b)
 {
     unsigned width = a->range.width;
+    if (can_be_anything(op, flags, a, b))
+        return known_nothing(width);
     /* A mask may clear nothing, and operands with no bit in common merely add up. */
     if (op == OP_AND && (a->bits.zeros | b->bits.ones) == int_mask(width))
         return *a;

@@ -47,6 +47,8 @@ static void read_inputs(Values *values, Taints *taints, ValueId id)
     uint8_t *own = &taints->of_value[id.index];
     for (uint32_t i = 0; i < count && (*own & TAINT_BOTH) != TAINT_BOTH; i++) {
         ValueId input = operand(values->function, value, i);
+        if (value_at(values->function, input)->op == OP_INT)
+            continue;
         if (!taints->of_value[input.index])
             reach(values, taints, input);
         *own |= taints->of_value[input.index];
