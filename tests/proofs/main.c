@@ -84,7 +84,7 @@ enum { WIDE_EFFORT = 500000 };
 static const struct {
     const char *name;
     Family *family;
-    unsigned whole_width; /* at which all its cases take a minute at most */
+    unsigned whole_width; /* at which all its cases take about a minute, or less */
     bool is_small;        /* all its cases are always tried */
 } families[] = {
     {"product tests", prove_product_tests, 8},

@@ -197,3 +197,18 @@ define ptr @not_returned(ptr nonnull %p) {
   %other = call ptr @looks_at(ptr %p)
   ret ptr %other
 }
+
+; EXPECT attr @or_cell return nonnull
+; Refuted by %p = null and %q = @cell.
+; FORBID attr @or_cell_by_another return nonnull
+define ptr @or_cell(ptr noundef %p) {
+  %is.null = icmp eq ptr %p, null
+  %chosen = select i1 %is.null, ptr @cell, ptr %p
+  ret ptr %chosen
+}
+
+define ptr @or_cell_by_another(ptr noundef %p, ptr noundef %q) {
+  %is.null = icmp eq ptr %q, null
+  %chosen = select i1 %is.null, ptr @cell, ptr %p
+  ret ptr %chosen
+}
