@@ -37,9 +37,9 @@ bool flow_edge_dominates(const Flow *flow, BlockId from, BlockId to, BlockId blo
     if (!dom_dominates(&flow->dom, to, block) || !sources.count ||
         !id_equal(sources.items[0], from))
         return false;
-    for (uint32_t i = 1; i < sources.count; i++) {
-        if (!dom_dominates(&flow->dom, to, sources.items[i]))
-            return false;
-    }
-    return true;
+    if (sources.count == 1)
+        return true;
+    LoopId loop = loop_headed_by(&flow->loops, to); /* all the other edges must be backedges */
+    return id_exists(loop) && id_exists(loop_at(&flow->loops, loop)->entering) &&
+           !id_equal(sources.items[1], from);
 }

@@ -26,8 +26,8 @@ static inline bool flow_precedes(const Function *function, const Flow *flow, Val
                               : dom_dominates(&flow->dom, from, to);
 }
 
-/* Does every path from the entry to `block` take this edge? Linear in the predecessors of `to`
- * only if the answer is yes and `to` heads a loop. False if another edge joins the same blocks. */
+/* Does every path from the entry to `block` take this edge? False if another edge joins the
+ * same blocks. */
 bool flow_edge_dominates(const Flow *flow, BlockId from, BlockId to, BlockId block);
 
 /* Does every round of the loop that takes a backedge pass through `block`, to its end? */

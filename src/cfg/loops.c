@@ -94,13 +94,16 @@ static BlockList lay_out(Nest *nest, Arena *out)
     return top.blocks;
 }
 
-static void find_latches(const Nest *nest, Loop *loop, Arena *out)
+/* The metadata of a latch that lies in an inner loop may be meant for that one. */
+static void find_latches(const Nest *nest, LoopId id, Arena *out)
 {
+    Loop *loop = &nest->loops[id.index];
     BlockList sources = cfg_predecessors(nest->cfg, loop->header);
     BlockId *latches = NEW_RAW(out, BlockId, sources.count - 1);
     uint32_t count = 0;
     loop->entering = sources.items[0];
     loop->round_end = NO_BLOCK;
+    loop->must_progress = true;
     for (uint32_t i = 1; i < sources.count; i++) {
         BlockId source = sources.items[i];
         if (id_equal(source, sources.items[i - 1]))
@@ -110,6 +113,8 @@ static void find_latches(const Nest *nest, Loop *loop, Arena *out)
             continue;
         }
         loop->round_end = count ? dom_common(nest->dom, loop->round_end, source) : source;
+        loop->must_progress &= block_at(nest->function, source)->must_progress &&
+                               id_equal(loop_of(&nest->forest, source), id);
         latches[count++] = source;
     }
     loop->latches = (BlockList){latches, count};
@@ -199,7 +204,7 @@ LoopForest loops_build(const Function *function, const Cfg *cfg, const DomTree *
     nest.forest.loops = nest.loops = NEW_RAW(out, Loop, nest.forest.count);
     BlockList blocks = lay_out(&nest, out);
     for (uint32_t l = 0; l < nest.forest.count; l++)
-        find_latches(&nest, &nest.loops[l], out);
+        find_latches(&nest, (LoopId){l}, out);
     classify_edges(&nest, blocks, out, scratch);
     return nest.forest;
 }

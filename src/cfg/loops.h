@@ -34,6 +34,7 @@ typedef struct {
     BlockId entering;  /* the header's only predecessor outside the loop, or NO_BLOCK */
     const Edge *exits; /* in the order of `blocks` */
     uint32_t exit_count;
+    bool must_progress;     /* each latch has `llvm.loop.mustprogress`, and is in no inner loop */
     bool has_unlisted_exit; /* see EXIT_LEVELS */
     bool has_irreducible;   /* a cycle that is no natural loop lies within it, at any depth */
 } Loop;

@@ -16,7 +16,7 @@ typedef struct {
     Arena arena;
 } Verifier;
 
-/* In `format`, `$` stands for the value and `^` for the block. */
+/* In `format`, `$` stands for the value, `^` for the block and `@` for the function. */
 __attribute__((cold)) _Noreturn static void reject(Verifier *verifier, const Value *instruction,
                                                    ValueId value, BlockId block, const char *format)
 {
@@ -27,11 +27,11 @@ __attribute__((cold)) _Noreturn static void reject(Verifier *verifier, const Val
             put_value_name(&message, function, value);
         else if (*c == '^')
             put_block_name(&message, function, block);
+        else if (*c == '@')
+            put_function_name(&message, function);
         else
             put_char(&message, *c);
     }
-    put(&message, ", in ");
-    put_function_name(&message, function);
     uint32_t offset = function->origins[value_id(function, instruction).index].offset;
     fail(verifier->arena.trap, ERROR_INPUT,
          function->offset + (function->module->is_bitcode ? offset / 8 : offset), "%.*s",
@@ -55,16 +55,20 @@ static void check_phi_edges(Verifier *verifier, const Value *phi, BlockList edge
         Source *source = &verifier->sources[block.index];
         if (source->entries == source->edges)
             reject(verifier, phi, id, block,
-                   source->edges ? "phi $ names ^ more often than that block branches here"
-                                 : "phi $ names ^, which does not branch here");
+                   source->edges
+                       ? "phi `$` of `@` names `^` more often than that block branches here; "
+                         "remove an entry"
+                       : "phi `$` of `@` names `^`, which does not branch here; remove that entry");
         if (source->entries++ && !may_be_equal(function, source->value, operand(function, phi, i)))
-            reject(verifier, phi, id, block, "phi $ has two different values for ^");
+            reject(verifier, phi, id, block,
+                   "phi `$` of `@` has two different values for `^`; make them agree");
         source->value = operand(function, phi, i);
     }
     for (uint32_t i = 0; phi->operand_count != edges.count; i++) {
         const Source *source = &verifier->sources[edges.items[i].index];
         if (source->entries != source->edges)
-            reject(verifier, phi, id, edges.items[i], "phi $ needs a value for each edge from ^");
+            reject(verifier, phi, id, edges.items[i],
+                   "phi `$` of `@` needs a value for each edge from `^`; add an entry");
     }
     for (uint32_t i = 0; i < edges.count; i++)
         verifier->sources[edges.items[i].index].entries = 0;
@@ -93,7 +97,8 @@ static void check_phi_uses(Verifier *verifier, const Value *phi)
                           : reaches(verifier, value, source);
         if (!exists)
             reject(verifier, phi, value_id(function, value), source,
-                   "$ is not defined on every path to this phi through ^");
+                   "`$` of `@` is not defined on every path to this phi through `^`; move its "
+                   "definition up");
     }
 }
 
@@ -127,7 +132,8 @@ static void check_block(Verifier *verifier, BlockId id)
     for (uint32_t at = value_id(function, check_phis(verifier, id)).index; at < block->end; at++) {
         const Value *user = &function->values[at];
         if (user->op == OP_PHI)
-            reject(verifier, user, (ValueId){at}, id, "phi $ must stand at the top of ^");
+            reject(verifier, user, (ValueId){at}, id,
+                   "phi `$` of `@` must stand at the top of `^`; move it there");
         for (uint32_t i = 0; is_reachable && i < user->operand_count; i++) {
             ValueId used = function->operands[user->first_operand + i];
             if (used.index - block->first < at - block->first ||
@@ -135,7 +141,9 @@ static void check_block(Verifier *verifier, BlockId id)
                 continue;
             const Value *value = &function->values[used.index];
             if (id_equal(value->block, id) || !reaches(verifier, value, id))
-                reject(verifier, user, used, id, "$ is not defined on every path to its use in ^");
+                reject(verifier, user, used, id,
+                       "`$` of `@` is not defined on every path to its use in `^`; move its "
+                       "definition up, or join the values with a phi");
         }
     }
 }
@@ -150,7 +158,8 @@ void flow_verify(const Function *function, const Flow *flow, Arena scratch)
     BlockList into_entry = graph_targets(&verifier.predecessors, ENTRY_BLOCK);
     if (into_entry.count)
         reject(&verifier, value_at(function, block_terminator(function, into_entry.items[0])),
-               NO_VALUE, ENTRY_BLOCK, "nothing may branch to the entry block ^");
+               NO_VALUE, ENTRY_BLOCK,
+               "nothing may branch to the entry block `^` of `@`; put a new block before it");
     for (uint32_t b = 0; b < function->block_count; b++)
         check_block(&verifier, (BlockId){b});
 }

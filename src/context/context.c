@@ -160,20 +160,6 @@ unsigned context_loop_effects(Context *context, LoopId loop)
     return context->loop_effects[loop.index];
 }
 
-/* The metadata of a latch that lies in an inner loop may be meant for that one. */
-bool context_loop_must_progress(const Context *context, LoopId loop)
-{
-    if (attrs_have(context->function->attrs->function, MUSTPROGRESS))
-        return true;
-    BlockList latches = loop_at(&context->flow->loops, loop)->latches;
-    for (uint32_t i = 0; i < latches.count; i++) {
-        if (!block_at(context->function, latches.items[i])->must_progress ||
-            !id_equal(loop_of(&context->flow->loops, latches.items[i]), loop))
-            return false;
-    }
-    return true;
-}
-
 Rule context_loop_ends(Context *context, LoopId loop)
 {
     if (context->counted.words && bitset_has(context->counted, loop.index))

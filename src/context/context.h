@@ -83,7 +83,11 @@ static inline bool loop_may_be_reentered(Context *context, LoopId loop)
 Rule context_loop_ends(Context *context, LoopId loop);
 
 /* Does the function or the loop's own metadata say `mustprogress`? */
-bool context_loop_must_progress(const Context *context, LoopId loop);
+static inline bool context_loop_must_progress(const Context *context, LoopId loop)
+{
+    return attrs_have(context->function->attrs->function, MUSTPROGRESS) ||
+           loop_at(&context->flow->loops, loop)->must_progress;
+}
 
 /* Notes why the loop ends, or the obstacle. */
 void context_explain_loop(Context *context, LoopId loop);

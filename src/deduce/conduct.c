@@ -6,6 +6,7 @@ enum {
     ESCAPE = CAPTURE_ELSEWHERE,
     ANY_ACCESS = USE_READ | USE_WRITE | USE_FREE,
     MOST_PASSES = 4,
+    MOST_CLAUSES = 256, /* of a `landingpad`, which any number of calls may share */
 };
 
 static void blame(ConductScan *scan, uint32_t subject, uint32_t bits)
@@ -105,7 +106,7 @@ static bool may_unwind_past(const Function *function, const Value *invoke)
     const Value *pad = invoke_pad(function, invoke);
     if (pad->op != OP_LANDINGPAD)
         return pad->op == OP_CLEANUPPAD;
-    for (uint32_t i = 0; i < pad->operand_count; i++) {
+    for (uint32_t i = 0; i < MIN_OF(pad->operand_count, MOST_CLAUSES); i++) {
         const Value *clause = operand_value(function, pad, i);
         const Type *type = function_type_at(function, clause->type);
         if (clause->op == OP_NULL || (type->kind == TYPE_ARRAY && type->length == 0))
@@ -135,7 +136,8 @@ static bool result_may_hide_pointer(const Effects *effects, const Value *call)
            !type_is_pointer(effects->function->module->types, call->type);
 }
 
-/* Gives the origins that the result may take from this argument. To free is to write. */
+/* Gives the origins that the result may take from this argument. To free is to write. A callee may
+ * count an access through a member of a struct as one to any memory, so such a pointer escapes. */
 static Origins scan_argument(ConductScan *scan, const Value *call, uint32_t index)
 {
     const Effects *effects = scan->effects;
@@ -143,13 +145,14 @@ static Origins scan_argument(ConductScan *scan, const Value *call, uint32_t inde
     Origins origins = origins_of(scan, call, index);
     TypeId type = operand_value(scan->function, call, index)->type;
     unsigned access = 0;
-    if (id_equal(type, TYPE(PTR)) || type_is_pointer(types, type_scalar(types, type))) {
+    if (type_may_point(types, type)) {
         access = effects_argument_access(effects, call, index);
         touch(scan, origins, access ? access | ordering_through_arguments(effects, call) : 0);
     }
     if (!(origins & (FROM_TRACKED | FROM_UNKNOWN)))
         return origins;
-    unsigned captures = effects_argument_captures(effects, call, index);
+    bool is_bare = type_is_pointer(types, type_scalar(types, type));
+    unsigned captures = is_bare ? effects_argument_captures(effects, call, index) : CAPTURE_ALL;
     if (result_may_hide_pointer(effects, call))
         captures |= captures >> CAPTURE_RESULT_SHIFT;
     bool frees = access & MEMORY_WRITE && effects_may(effects, scan->at, MAY_FREE) &&
@@ -323,8 +326,7 @@ static void scan_leaves(ConductScan *scan)
             continue;
         if (type_is_pointer(types, type) && i < TRACKED_ARGUMENTS)
             scan->origins[i] = (Origins)1 << i;
-        else if (type_at(types, type)->kind != TYPE_VECTOR ||
-                 type_is_pointer(types, type_scalar(types, type)))
+        else if (type_at(types, type)->kind != TYPE_VECTOR || type_may_point(types, type))
             scan->origins[i] = FROM_UNTRACKED | FROM_UNKNOWN;
         scan->arguments |= scan->origins[i] & ~FROM_UNKNOWN;
         if (attrs_at(function->attrs, (Position)i)->flags & ATTRS_OF_COPIES & ~ATTR_BIT(BYVAL)) {

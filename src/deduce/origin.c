@@ -1,5 +1,7 @@
 #include "deduce/origin.h"
 
+#include "effects/object.h"
+
 static uint32_t size_of(const Function *function, TypeId id)
 {
     const Type *type = function_type_at(function, id);
@@ -35,20 +37,6 @@ static PointerFacts facts_of_slot(const Function *function, const Value *slot)
         true,  is_in_frame};
 }
 
-uint64_t allocation_size(const Function *function, const Value *call, const RareAttrs *allocator)
-{
-    if (!allocator || !allocator->alloc_size[0])
-        return 0;
-    Int size = 1;
-    for (size_t i = 0; i < 2 && allocator->alloc_size[i]; i++) {
-        Int factor = 0;
-        if (allocator->alloc_size[i] <= call_site(function, call)->argument_count)
-            value_as_int(function, operand(function, call, allocator->alloc_size[i] - 1), &factor);
-        size *= factor <= INT32_MAX ? factor : 0;
-    }
-    return size <= INT32_MAX ? (uint64_t)size : 0;
-}
-
 /* An allocator may fail, so its block is there only if the result is not null. */
 static PointerFacts facts_of_result(const Effects *effects, const Value *call)
 {
@@ -56,9 +44,11 @@ static PointerFacts facts_of_result(const Effects *effects, const Value *call)
     const CallEffects *callee = effects_of_call(effects, call);
     AttrSet set = effects_call_attrs(effects, call, AT_RESULT);
     const RareAttrs *rare = call_site(function, call)->attrs->function->rare;
-    uint64_t size = allocation_size(
-        function, call, rare && rare->alloc_size[0] ? rare : callee->callee->function->rare);
-    set.dereferenceable_or_null = MAX_OF(set.dereferenceable_or_null, size);
+    if (!rare || !rare->alloc_size[0])
+        rare = callee->callee->function->rare;
+    uint64_t size = 0;
+    if (allocation_size(function, call, rare, &size) && size <= INT32_MAX)
+        set.dereferenceable_or_null = MAX_OF(set.dereferenceable_or_null, size);
     PointerFacts facts =
         pointer_of_attrs(&set, null_is_valid(function, call->type) ||
                                    callee->flags & ATTR_BIT(NULL_POINTER_IS_VALID));

@@ -7,7 +7,4 @@
 /* For any pointer but a GEP, a phi or a select. The rule is NO_RULE if nothing is known. */
 Demand origin_facts(const Effects *effects, ValueId pointer);
 
-/* The size of the block that a call of an allocator asks for; 0 if that is no constant. */
-uint64_t allocation_size(const Function *function, const Value *call, const RareAttrs *allocator);
-
 #endif

@@ -212,8 +212,7 @@ static bool call_misses(Aliases *aliases, Read *read, const Value *call)
         return false;
     for (uint32_t i = 0; i < site->argument_count; i++) {
         ValueId argument = operand(function, call, i);
-        TypeId scalar = type_scalar(function->module->types, value_at(function, argument)->type);
-        if (type_is_pointer(function->module->types, scalar) &&
+        if (type_may_point(function->module->types, value_at(function, argument)->type) &&
             (effects_argument_access(aliases->effects, call, i) & MEMORY_WRITE) &&
             !is_other_object(aliases, read, argument))
             return false;

@@ -3,6 +3,7 @@
 #include "effects/summaries.h"
 #include "support/vec.h"
 
+/* The kind of a function: its linkage is local; its body speaks for it. */
 enum { OTHER = 0, LOCAL = 1, SPEAKS = 2 };
 
 typedef struct {
@@ -14,7 +15,7 @@ typedef struct {
     bool has_local;
 } Survey;
 
-static FunctionId function_named(const Function *function, const Value *value)
+static FunctionId function_addressed(const Function *function, const Value *value)
 {
     const Global *global =
         value->op == OP_GLOBAL ? global_at(function->module, value->global) : NULL;
@@ -33,7 +34,7 @@ static void find_addresses(Survey *survey, const Function *function)
             ValueId used = operand(function, user, j);
             if (!value_is_constant(function, used))
                 continue;
-            FunctionId named = function_named(function, value_at(function, used));
+            FunctionId named = function_addressed(function, value_at(function, used));
             if (id_exists(named))
                 atomic_store_explicit(&survey->is_named[named.index], true, memory_order_relaxed);
         }
@@ -47,7 +48,7 @@ static uint32_t count_local_names(const Survey *survey, const Function *function
     bool *names_local = NEW_RAW(&scratch, bool, function->value_count - first + 1), any = false;
     names_local[0] = false;
     for (uint32_t i = first; i < function->value_count; i++) {
-        FunctionId named = function_named(function, &function->values[i]);
+        FunctionId named = function_addressed(function, &function->values[i]);
         any |= names_local[i - first + 1] = id_exists(named) && survey->kinds[named.index] & LOCAL;
     }
     for (uint32_t i = 0; any && i < function->operand_count; i++)
@@ -84,6 +85,15 @@ static void survey_function(void *context, uint32_t item, Worker *worker)
     if (survey->has_local &&
         (body_is_opaque(function) || count_local_names(survey, function, scratch) != local_calls))
         find_addresses(survey, function);
+}
+
+/* A compiler may lift a call of a `speculatable` function past the tests that guard it, so the
+ * function must stay defined for other arguments than we see. */
+static bool is_closed(const Survey *survey, const Function *function)
+{
+    return survey->kinds[function->id.index] == (LOCAL | SPEAKS) &&
+           !survey->is_named[function->id.index] && !function_global(function)->has_hidden_use &&
+           !attrs_have(function->attrs->function, SPECULATABLE);
 }
 
 static void find_callers(CallNode *nodes, uint32_t count, Arena *keep, Arena scratch)
@@ -192,8 +202,7 @@ CallGraph call_graph_build(const Module *module, Crew *crew)
     search.finished = NEW_RAW(&scratch, FunctionId, count);
     for (uint32_t i = 0; i < count; i++) {
         const Function *function = &module->functions[i];
-        survey.nodes[i].is_closed = survey.kinds[i] == (LOCAL | SPEAKS) && !survey.is_named[i] &&
-                                    !function_global(function)->has_hidden_use;
+        survey.nodes[i].is_closed = is_closed(&survey, function);
         if (function->is_defined && !search.visits[i].number)
             search_from(&search, function->id);
     }

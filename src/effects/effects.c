@@ -8,6 +8,8 @@ enum {
     UNKNOWN_CODE = MAY_STOP | MAY_FREE | MAY_SYNC | MAY_READ | MAY_WRITE | MAY_PROGRESS,
 };
 
+#define MEMORY_ANYWHERE(access) (MEMORY_ALL_READS * (access))
+
 bool instruction_is_volatile(const Function *function, const Value *instruction)
 {
     if (!intrinsic_moves_memory(value_intrinsic(function, instruction)))
@@ -18,13 +20,13 @@ bool instruction_is_volatile(const Function *function, const Value *instruction)
 }
 
 /* Whoever gives a bundle its meaning may do more than the callee does. */
-static unsigned memory_of_bundles(const CallSite *site)
+static uint8_t access_of_bundles(const CallSite *site)
 {
-    unsigned memory = 0;
+    uint8_t access = 0;
     for (uint32_t i = 0; i < site->bundle_count && site->intrinsic != INTRINSIC_ASSUME; i++)
         if (site->bundles[i].kind != BUNDLE_FUNCLET)
-            memory |= site->bundles[i].kind == BUNDLE_DEOPT ? MEMORY_ALL_READS : MEMORY_ALL;
-    return memory;
+            access |= site->bundles[i].kind == BUNDLE_DEOPT ? MEMORY_READ : READ_WRITE;
+    return access;
 }
 
 static inline CallEffects callee_of(const Effects *effects, const Summaries *summaries,
@@ -74,7 +76,9 @@ static inline CallEffects call_effects(const Effects *effects, const Summaries *
     const CallSite *site = call_site(effects->function, value);
     CallEffects call = callee_of(effects, summaries, site);
     const AttrSet *at_call = site->attrs->function, *at_callee = call.callee->function;
-    unsigned memory = (MEMORY_ALL & ~at_callee->memory_denied) | memory_of_bundles(site);
+    call.bundle_access = access_of_bundles(site);
+    unsigned memory =
+        (MEMORY_ALL & ~at_callee->memory_denied) | MEMORY_ANYWHERE(call.bundle_access);
     call.memory = (uint16_t)(memory & ~at_call->memory_denied);
     call.flags = at_call->flags | at_callee->flags;
     if (!(call.memory & MEMORY_ALL_WRITES)) {
@@ -233,10 +237,14 @@ AttrSet effects_call_attrs(const Effects *effects, const Value *call, Position p
 
 unsigned effects_argument_access(const Effects *effects, const Value *call, uint32_t argument)
 {
-    AttrSet both = {.flags = effects_call_flags(effects, call, (Position)argument)};
-    if (attrs_have(&both, BYVAL))
+    const CallSite *site = call_site(effects->function, call);
+    const CallEffects *found = effects_of_call(effects, call);
+    const AttrSet *at_call = attrs_at(site->attrs, (Position)argument);
+    const AttrSet *at_callee = attrs_at(found->callee, (Position)argument);
+    if ((at_call->flags | at_callee->flags) & ATTR_BIT(BYVAL))
         return MEMORY_READ;
-    return attrs_access(&both) & effects_of_call(effects, call)->memory >> 2 * MEMORY_ARGUMENT;
+    unsigned allowed = attrs_access(at_callee) | found->bundle_access;
+    return attrs_access(at_call) & allowed & found->memory >> 2 * MEMORY_ARGUMENT;
 }
 
 unsigned effects_argument_captures(const Effects *effects, const Value *call, uint32_t argument)

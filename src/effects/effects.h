@@ -21,6 +21,7 @@ typedef struct {
     const AttrList *callee; /* what the call may assume of its callee; `no_attr_list` if nothing */
     uint64_t flags;         /* the function attributes of call site and callee together */
     uint16_t memory;        /* the accesses that it may make, as MEMORY_AT bits */
+    uint8_t bundle_access;  /* MEMORY_READ and MEMORY_WRITE: what its bundles may do anywhere */
     bool is_quiet;          /* as in Summary */
     bool never_calls_back;  /* likewise */
     bool is_deduced;        /* likewise */
@@ -86,7 +87,16 @@ static inline uint64_t effects_call_flags(const Effects *effects, const Value *c
  * copy, so the set then says only what holds of the caller's pointer. */
 AttrSet effects_call_attrs(const Effects *effects, const Value *call, Position position);
 
-/* MEMORY_READ and MEMORY_WRITE: what the call may do through that pointer argument. */
+/* May a callee reach memory through an argument of this type? Any struct or array counts. */
+static inline bool type_may_point(const Types *types, TypeId id)
+{
+    if (id.index < TYPE_INDEX_FREE)
+        return id.index == TYPE_INDEX_PTR;
+    TypeKind kind = type_at(types, type_scalar(types, id))->kind;
+    return kind == TYPE_POINTER || kind == TYPE_STRUCT || kind == TYPE_ARRAY;
+}
+
+/* MEMORY_READ and MEMORY_WRITE: what the call may do through such an argument. */
 unsigned effects_argument_access(const Effects *effects, const Value *call, uint32_t argument);
 
 /* The CAPTURE bits that a function with these attributes has the means for. One that only reads,

@@ -30,7 +30,7 @@ typedef enum {
     BUFFERS, /* works on the memory of its arguments alone */
     MATH,
     READER, /* also reads the locale or the environment */
-    PARSER,
+    PARSER, /* a READER that may set `errno` */
     MALLOC,
     CALLOC,
     ALIGNED_ALLOC,

@@ -98,21 +98,27 @@ static bool multiply_by(const Function *function, ValueId factor, uint64_t *size
     return value_as_int(function, factor, &count) && !__builtin_mul_overflow(*size, count, size);
 }
 
-/* `allocsize` promises at least that many bytes. Only the library's allocators promise no more. */
-static bool size_of_allocation(const Effects *effects, const Value *call, uint64_t *size)
+bool allocation_size(const Function *function, const Value *call, const RareAttrs *allocator,
+                     uint64_t *size)
 {
-    const CallEffects *known = effects_of_call(effects, call);
-    const RareAttrs *rare = known->callee->function->rare;
-    if (!known->is_library || !rare || !rare->alloc_size[0])
+    if (!allocator || !allocator->alloc_size[0])
         return false;
     *size = 1;
-    for (unsigned i = 0; i < 2 && rare->alloc_size[i]; i++) {
-        uint32_t argument = rare->alloc_size[i] - 1;
-        if (argument >= call_site(effects->function, call)->argument_count ||
-            !multiply_by(effects->function, operand(effects->function, call, argument), size))
+    for (unsigned i = 0; i < 2 && allocator->alloc_size[i]; i++) {
+        uint32_t argument = allocator->alloc_size[i] - 1;
+        if (argument >= call_site(function, call)->argument_count ||
+            !multiply_by(function, operand(function, call, argument), size))
             return false;
     }
     return true;
+}
+
+/* `allocsize` promises at least that many bytes. Only the library's allocators promise no more. */
+static bool size_of_result(const Effects *effects, const Value *call, uint64_t *size)
+{
+    const CallEffects *known = effects_of_call(effects, call);
+    return known->is_library &&
+           allocation_size(effects->function, call, known->callee->function->rare, size);
 }
 
 /* A variable that is only declared, or that the linker may replace, may be larger than its type. */
@@ -124,7 +130,7 @@ bool object_size(const Effects *effects, ValueId object, uint64_t *size)
         return size_of_type(function, value->slot.type, size) &&
                (!value->operand_count || multiply_by(function, operand(function, value, 0), size));
     if (op_is_call(value->op))
-        return size_of_allocation(effects, value, size);
+        return size_of_result(effects, value, size);
     if (value->op == OP_ARGUMENT) {
         const AttrSet *set = attrs_at(function->attrs, (Position)object.index);
         return attrs_have(set, BYVAL) && size_of_type(function, set->pointee, size);

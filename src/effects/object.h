@@ -19,4 +19,9 @@ bool objects_are_distinct(const Effects *effects, ValueId a, ValueId b);
 /* Does the value point to the start of an object of at most `*size` bytes, if to any object? */
 bool object_size(const Effects *effects, ValueId object, uint64_t *size);
 
+/* Does a call ask for a constant number of bytes, by the `allocsize` of `allocator`? That may be
+ * null. */
+bool allocation_size(const Function *function, const Value *call, const RareAttrs *allocator,
+                     uint64_t *size);
+
 #endif

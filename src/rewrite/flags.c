@@ -54,14 +54,7 @@ static bool is_nonnegative(const Prover *prover, ValueId value, ValueId at)
         (!prover->is_thorough &&
          first_round(analysis, value, counter_loop(analysis, value), at).smin < 0))
         return false;
-    return evolution_range(analysis_with_counts(analysis)->evolution, value, at).smin >= 0;
-}
-
-static unsigned flags_of_narrowing(Range from, unsigned width)
-{
-    Range all = range_full(width);
-    return (from.umax <= all.umax ? FLAG_NUW : 0U) |
-           (from.smin >= all.smin && from.smax <= all.smax ? FLAG_NSW : 0U);
+    return evolution_range(counter_evolution(analysis, value), value, at).smin >= 0;
 }
 
 static unsigned prove_truncation(const Prover *prover, ValueId id, unsigned wanted)
@@ -71,11 +64,11 @@ static unsigned prove_truncation(const Prover *prover, ValueId id, unsigned want
     ValueId from = operand(analysis->function, cast, 0);
     if (!values_width(analysis->values, from))
         return 0;
-    Range range = may_ask_evolution(prover, from)
-                      ? evolution_range(analysis_with_counts(analysis)->evolution, from, id)
-                      : values_range_at(analysis->values, from, id);
-    return because(analysis->trace, RULE_FLAG_FITS,
-                   flags_of_narrowing(range, type_int_width(cast->type)) & wanted);
+    unsigned width = type_int_width(cast->type);
+    unsigned proved = range_fits(values_range_at(analysis->values, from, id), width) & wanted;
+    if (proved != wanted && may_ask_evolution(prover, from))
+        proved = range_fits(evolution_range(counter_evolution(analysis, from), from, id), width);
+    return because(analysis->trace, RULE_FLAG_FITS, proved & wanted);
 }
 
 /* With `nusw`, offsets that are not negative wrap neither as signed nor as unsigned numbers. */
@@ -105,17 +98,19 @@ static bool nsw_gives_nuw(const Prover *prover, ValueId id)
            is_nonnegative(prover, operand(analysis->function, value, 0), id);
 }
 
-/* The flags for which `a op b` may be worth a question: not those that the first round can break.
- */
+/* The flags for which `a op b` may be worth a question. One operand must be a counter, and the
+ * first round must not break them. With `nsw` and no constant, the signs have said it all. */
 static unsigned hopeful_flags(Analysis *analysis, ValueId id, ValueId a, ValueId b)
 {
+    const Value *value = value_at(analysis->function, id);
     LoopId loop = counter_loop(analysis, a);
+    if (!id_exists(loop) && !id_exists(counter_loop(analysis, b)))
+        return 0;
     Int constant = 0;
     if (!id_exists(loop) || !value_as_int(analysis->function, b, &constant))
-        return id_exists(loop) || id_exists(counter_loop(analysis, b)) ? FLAG_NUW | FLAG_NSW : 0;
+        return value->flags & FLAG_NSW ? 0 : FLAG_NUW | FLAG_NSW;
     Range start = first_round(analysis, a, loop, id);
-    return range_no_wrap(value_at(analysis->function, id)->op, start,
-                         range_constant(constant, start.width));
+    return range_no_wrap(value->op, start, range_constant(constant, start.width));
 }
 
 static unsigned prove_arithmetic(const Prover *prover, ValueId id, unsigned wanted)
@@ -130,14 +125,15 @@ static unsigned prove_arithmetic(const Prover *prover, ValueId id, unsigned want
         return proved;
     TraceMark mark = trace_open(analysis->trace);
     if ((wanted & FLAG_NUW) && nsw_gives_nuw(prover, id))
-        return because(analysis->trace, RULE_FLAG_FROM_NSW, FLAG_NUW);
+        return because(analysis->trace, RULE_FLAG_FROM_NSW, proved | FLAG_NUW);
     trace_discard(analysis->trace, mark);
     unsigned open = wanted & ~proved;
     if (!prover->is_thorough)
         open &= hopeful_flags(analysis, id, a, b);
-    return proved | (open ? evolution_no_wrap(analysis_with_counts(analysis)->evolution, value->op,
-                                              a, b, id, open)
-                          : 0);
+    if (!open || !never_undef(analysis->values, a) || !never_undef(analysis->values, b))
+        return proved;
+    counter_evolution(analysis, a);
+    return proved | evolution_no_wrap(counter_evolution(analysis, b), value->op, a, b, id, open);
 }
 
 static unsigned prove(const Prover *prover, ValueId id, unsigned wanted)

@@ -1,7 +1,6 @@
 #include "rewrite/fold.h"
 
 #include "rewrite/counter.h"
-#include "rewrite/folder.h"
 #include "rewrite/rewrite.h"
 #include "value/condition.h"
 #include "value/poison.h"
@@ -18,47 +17,90 @@ static Decision decide_by_values(Analysis *analysis, ValueId id)
     return range.umin ? ALWAYS_TRUE : ALWAYS_FALSE;
 }
 
-/* A test that is the only way out of its loop is hardly ever decided. */
-static bool checks_counter(const Analysis *analysis, ValueId id)
+/* The block that comes next if the comparison is `truth`; NO_BLOCK unless its own block ends in a
+ * branch on it. */
+static BlockId outcome_of(const Function *function, ValueId id, bool truth)
+{
+    BlockId block = value_at(function, id)->block;
+    const Value *last = value_at(function, block_terminator(function, block));
+    bool decides =
+        last->op == OP_BR && last->operand_count && id_equal(operand(function, last, 0), id);
+    return decides ? block_successor(function, block, !truth) : NO_BLOCK;
+}
+
+static bool decides_on_next_round(const Analysis *analysis, ValueId id)
+{
+    BlockId block = value_at(analysis->function, id)->block;
+    BlockId yes = outcome_of(analysis->function, id, true);
+    return id_exists(yes) && (cfg_edge_retreats(&analysis->flow->cfg, block, yes) ||
+                              cfg_edge_retreats(&analysis->flow->cfg, block,
+                                                outcome_of(analysis->function, id, false)));
+}
+
+/* The counter whose order to another number the comparison tests; NO_VALUE if it is no such test,
+ * or is the only way out of the counter's loop. */
+static ValueId checked_counter(const Analysis *analysis, ValueId id)
 {
     const Function *function = analysis->function;
     const Value *compare = value_at(function, id);
-    LoopId loop = counter_loop(analysis, operand(function, compare, 0));
-    if (!id_exists(loop))
-        loop = counter_loop(analysis, operand(function, compare, 1));
-    if (!id_exists(loop))
-        return false;
-    const Loop *around = loop_at(&analysis->flow->loops, loop);
-    if (around->exit_count != 1)
-        return true;
-    const Value *branch = value_at(function, block_terminator(function, around->exits[0].from));
-    return branch->op != OP_BR || !id_equal(operand(function, branch, 0), id);
+    ValueId counter = operand(function, compare, 0);
+    if (!id_exists(counter_loop(analysis, counter)))
+        counter = operand(function, compare, 1);
+    if (!id_exists(counter_loop(analysis, counter)) || predicate_is_equality(compare->predicate))
+        return NO_VALUE;
+    const Loop *loop = loop_at(&analysis->flow->loops, counter_loop(analysis, counter));
+    bool is_only_exit = loop->exit_count == 1 && id_equal(loop->exits[0].from, compare->block) &&
+                        id_exists(outcome_of(function, id, true));
+    return is_only_exit ? NO_VALUE : counter;
 }
 
-static bool is_proved(Analysis *analysis, Predicate predicate, ValueId id)
+/* Would this outcome, if it were the only one, always end the loop or the program? */
+static bool ends_everything(const Analysis *analysis, ValueId id, bool truth)
+{
+    const Function *function = analysis->function;
+    BlockId next = outcome_of(function, id, truth);
+    LoopId loop = loop_of(&analysis->flow->loops, value_at(function, id)->block);
+    return id_exists(next) &&
+           ((id_exists(loop) && !loop_contains(&analysis->flow->loops, loop, next)) ||
+            value_at(function, block_terminator(function, next))->op == OP_UNREACHABLE);
+}
+
+static bool is_always(Analysis *analysis, ValueId id, bool truth)
 {
     const Value *compare = value_at(analysis->function, id);
+    Predicate predicate = truth ? compare->predicate : predicate_inverse(compare->predicate);
     ValueId a = operand(analysis->function, compare, 0),
             b = operand(analysis->function, compare, 1);
-    if (checks_counter(analysis, id))
-        return evolution_prove(analysis_with_counts(analysis)->evolution, predicate, a, b, id);
-    return values_prove(analysis->values, predicate, a, b, id);
+    ValueId counter = checked_counter(analysis, id);
+    if (!id_exists(counter) || ends_everything(analysis, id, truth))
+        return values_prove(analysis->values, predicate, a, b, id);
+    return evolution_prove(counter_evolution(analysis, counter), predicate, a, b, id);
 }
 
-/* Against a constant the range has said it all, unless an earlier test took out that very number or
+static bool is_tested_before(Analysis *analysis, ValueId value, ValueId at)
+{
+    ConditionWalk walk = conditions_about(analysis->values, value, at);
+    return conditions_next(&walk, &(Condition){0});
+}
+
+/* To relate two values is dear, and in real code decides one comparison in a thousand. So it is not
+ * tried on the test at the end of a loop, nor on an equality unless a side was tested before.
+ * Against a constant the range has said it all, unless an earlier test took out that very number or
  * came after the operand was computed. */
 static bool may_be_related(Analysis *analysis, ValueId id)
 {
     const Function *function = analysis->function;
     const Value *compare = value_at(function, id);
     ValueId a = operand(function, compare, 0), b = operand(function, compare, 1);
-    if (!value_is_constant(function, b) || checks_counter(analysis, id))
-        return true;
+    if (decides_on_next_round(analysis, id))
+        return false;
+    if (!value_is_constant(function, b))
+        return !predicate_is_equality(compare->predicate) || is_tested_before(analysis, a, id) ||
+               is_tested_before(analysis, b, id);
     const Value *left = value_at(function, a);
-    if (op_info[left->op].form != FORM_OTHER && !id_equal(left->block, compare->block))
-        return true;
-    ConditionWalk walk = conditions_about(analysis->values, a, id);
-    return conditions_next(&walk, &(Condition){0});
+    return id_exists(checked_counter(analysis, id)) ||
+           (op_info[left->op].form != FORM_OTHER && !id_equal(left->block, compare->block)) ||
+           is_tested_before(analysis, a, id);
 }
 
 static Decision decide(Analysis *analysis, ValueId id)
@@ -69,10 +111,9 @@ static Decision decide(Analysis *analysis, ValueId id)
     Decision decision = decide_by_values(analysis, id);
     if (decision != UNDECIDED || !may_be_related(analysis, id))
         return decision;
-    if (is_proved(analysis, compare->predicate, id))
+    if (is_always(analysis, id, true))
         return ALWAYS_TRUE;
-    return is_proved(analysis, predicate_inverse(compare->predicate), id) ? ALWAYS_FALSE
-                                                                          : UNDECIDED;
+    return is_always(analysis, id, false) ? ALWAYS_FALSE : UNDECIDED;
 }
 
 /* Where an operand is poison the comparison is too, and any constant may stand for that. */
@@ -121,26 +162,22 @@ static void fold_select(Folder *folder, ValueId id, ValueId original)
     folder_conclude(folder, mark, RULE_FOLD_SELECT, id);
 }
 
-void folds_add(Analysis *analysis, unsigned kinds, FunctionEdits *edits, Arena *keep)
+void folds_add(Folder *folder, unsigned kinds)
 {
-    const Function *function = analysis->function, *original = analysis->body.original;
-    Folder folder = {analysis, original, edits, keep,
-                     bitset_new(analysis->arena, original->instruction_end)};
+    const Analysis *analysis = folder->analysis;
+    const Function *function = analysis->function;
     if (kinds & REWRITE_BIT(OVERFLOWS))
-        fold_overflows(&folder);
+        fold_overflows(folder);
 
     for (ValueId id = {function->argument_count}; id.index < function->instruction_end;
          id.index++) {
         const Value *value = value_at(function, id);
-        if (type_int_width(value->type) != 1 ||
-            !cfg_is_reachable(&analysis->flow->cfg, value->block))
-            continue;
-        ValueId source = body_original(&analysis->body, id);
-        if (!id_exists(source) || bitset_has(folder.edited, source.index))
+        ValueId source = type_int_width(value->type) == 1 ? folder_original(folder, id) : NO_VALUE;
+        if (!id_exists(source))
             continue;
         if (value->op == OP_ICMP && (kinds & REWRITE_BIT(COMPARISONS)))
-            fold_comparison(&folder, id, source);
+            fold_comparison(folder, id, source);
         else if (value->op == OP_SELECT && (kinds & REWRITE_BIT(SELECTS)))
-            fold_select(&folder, id, source);
+            fold_select(folder, id, source);
     }
 }

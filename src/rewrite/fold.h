@@ -6,10 +6,9 @@
 #ifndef IRF_REWRITE_FOLD_H
 #define IRF_REWRITE_FOLD_H
 
-#include "ir/edit.h"
-#include "solve/analysis.h"
+#include "rewrite/folder.h"
 
 /* `kinds` is a set of REWRITE_BITs. Each rewrite concludes TOPIC_REWRITE. */
-void folds_add(Analysis *analysis, unsigned kinds, FunctionEdits *edits, Arena *keep);
+void folds_add(Folder *folder, unsigned kinds);
 
 #endif

@@ -226,17 +226,6 @@ static bool has_overflow_call(const Function *function)
     return false;
 }
 
-/* The original of a reachable instruction that no fold has taken, or NO_VALUE. */
-static ValueId open_original(const Folder *folder, ValueId id)
-{
-    const Analysis *analysis = folder->analysis;
-    ValueId original = body_original(&analysis->body, id);
-    if (!id_exists(original) || bitset_has(folder->edited, original.index) ||
-        !cfg_is_reachable(&analysis->flow->cfg, value_at(analysis->function, id)->block))
-        return NO_VALUE;
-    return original;
-}
-
 static bool is_scalar_check(const Function *function, const Value *value)
 {
     return overflow_of(function, value).op &&
@@ -255,13 +244,13 @@ void fold_overflows(Folder *folder)
 
     for (ValueId id = {first}; id.index < end; id.index++)
         if (is_scalar_check(function, value_at(function, id)) &&
-            id_exists(open_original(folder, id)))
-            fold_safe_call(&liveness, id, open_original(folder, id));
+            id_exists(folder_original(folder, id)))
+            fold_safe_call(&liveness, id, folder_original(folder, id));
     for (ValueId id = {first}; id.index < end; id.index++)
-        if (is_logic(value_at(function, id)) && id_exists(open_original(folder, id)))
-            fold_product_test(&liveness, id, open_original(folder, id));
+        if (is_logic(value_at(function, id)) && id_exists(folder_original(folder, id)))
+            fold_product_test(&liveness, id, folder_original(folder, id));
     for (ValueId id = {first}; id.index < end; id.index++)
         if (is_scalar_check(function, value_at(function, id)) &&
-            id_exists(open_original(folder, id)))
-            fold_unread_check(&liveness, id, open_original(folder, id));
+            id_exists(folder_original(folder, id)))
+            fold_unread_check(&liveness, id, folder_original(folder, id));
 }

@@ -1,5 +1,5 @@
-/* What the folds share: the edits of one function so far. Folds match instructions of the analysed
- * body, and edit their originals. */
+/* What the rewrites that add and remove instructions share: the edits of one function so far. They
+ * match instructions of the analysed body, and edit their originals. */
 #ifndef IRF_REWRITE_FOLDER_H
 #define IRF_REWRITE_FOLDER_H
 
@@ -34,16 +34,28 @@ static inline bool edit_operand(const Function *original, ValueId user, uint32_t
     return !value_is_constant(original, value) || value_at(original, value)->op == OP_INT;
 }
 
+/* The original of a reachable instruction that no rewrite has taken, or NO_VALUE. */
+static inline ValueId folder_original(const Folder *folder, ValueId id)
+{
+    const Analysis *analysis = folder->analysis;
+    ValueId original = body_original(&analysis->body, id);
+    if (!id_exists(original) || bitset_has(folder->edited, original.index) ||
+        !cfg_is_reachable(&analysis->flow->cfg, value_at(analysis->function, id)->block))
+        return NO_VALUE;
+    return original;
+}
+
 static inline EditOperand folder_insert(Folder *folder, ValueId before, NewInstruction instruction)
 {
     vec_push(folder->keep, folder->edits,
              (Edit){.kind = EDIT_INSERT,
                     .at = before,
                     .instruction = NEW_COPY(folder->keep, NewInstruction, &instruction, 1)});
-    return (EditOperand){.kind = OPERAND_INSERTED,
-                         .type =
-                             instruction.op == OP_ICMP ? TYPE_I(1) : instruction.operands[0].type,
-                         .inserted = folder->edits->count - 1};
+    TypeId type = instruction.op == OP_ICMP     ? TYPE_I(1)
+                  : instruction.op == OP_ALLOCA ? TYPE(PTR)
+                                                : instruction.operands[0].type;
+    return (EditOperand){
+        .kind = OPERAND_INSERTED, .type = type, .inserted = folder->edits->count - 1};
 }
 
 static inline void folder_replace(Folder *folder, ValueId at, NewInstruction instruction)

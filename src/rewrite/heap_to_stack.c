@@ -1,6 +1,6 @@
 #include "rewrite/heap_to_stack.h"
 
-#include "deduce/origin.h"
+#include "effects/object.h"
 #include "ir/uses.h"
 
 enum {
@@ -70,26 +70,36 @@ static bool derive(Mover *mover, ValueId id)
     return true;
 }
 
+static bool follow_free(Mover *mover, ValueId pointer, const Value *call)
+{
+    const RareAttrs *deallocator = allocator_of(mover->analysis->effects, call);
+    ValueId id = value_id(mover->function, call);
+    vec_push(mover->analysis->arena, &mover->frees, id);
+    return (deallocator && deallocator->alloc_kind == ALLOC_FREE &&
+            str_equal(deallocator->alloc_family, mover->allocator->alloc_family) &&
+            id_equal(pointer, mover->call) && call->op == OP_CALL &&
+            id_equal(call->type, TYPE(VOID))) ||
+           blocked(mover, BLOCKED_BLOCK_FREED_ELSEWHERE, id);
+}
+
+/* Some intrinsics mean more of a slot than of a block, or outlast its round: `llvm.lifetime.start`
+ * and `llvm.invariant.start`. So only those that copy or fill may have the pointer. */
 static bool follow_call(Mover *mover, ValueId pointer, Use use)
 {
     const Effects *effects = mover->analysis->effects;
     const Value *call = value_at(mover->function, use.user);
     const CallSite *site = call_site(mover->function, call);
-    if (use.operand >= site->argument_count || call->flags & FLAG_MUSTTAIL)
+    if (use.operand >= site->argument_count || call->flags & FLAG_MUSTTAIL ||
+        (site->intrinsic && !intrinsic_moves_memory(site->intrinsic)))
         return blocked(mover, BLOCKED_BLOCK_ESCAPES, use.user);
     uint64_t flags = effects_call_flags(effects, call, (Position)use.operand);
-    const RareAttrs *deallocator = allocator_of(effects, call);
-    if (deallocator && deallocator->alloc_kind == ALLOC_FREE && flags & ATTR_BIT(ALLOCPTR)) {
-        vec_push(mover->analysis->arena, &mover->frees, use.user);
-        return (id_equal(pointer, mover->call) && call->op == OP_CALL &&
-                id_equal(call->type, TYPE(VOID)) &&
-                str_equal(deallocator->alloc_family, mover->allocator->alloc_family)) ||
-               blocked(mover, BLOCKED_BLOCK_FREED_ELSEWHERE, use.user);
-    }
+    if (flags & ATTR_BIT(ALLOCPTR))
+        return follow_free(mover, pointer, call);
+    bool is_returned = flags & ATTR_BIT(RETURNED) && !(flags & ATTRS_OF_COPIES);
     unsigned captures = effects_argument_captures(effects, call, use.operand);
-    if (captures & CAPTURE_PROVENANCE ||
-        (captures >> CAPTURE_RESULT_SHIFT & CAPTURE_PROVENANCE &&
-         !id_equal(effects_returned_argument(effects, call), pointer)))
+    if (!is_returned)
+        captures |= captures >> CAPTURE_RESULT_SHIFT;
+    if (captures & CAPTURE_PROVENANCE)
         return blocked(mover, BLOCKED_BLOCK_ESCAPES, use.user);
     if (effects_may(effects, use.user, MAY_FREE) && !(flags & ATTR_BIT(NOFREE)) &&
         effects_argument_access(effects, call, use.operand) & MEMORY_WRITE)
@@ -97,13 +107,11 @@ static bool follow_call(Mover *mover, ValueId pointer, Use use)
     effects_cite_attr(effects, call, (Position)use.operand, ATTR_CAPTURES, mover->analysis->trace);
     effects_cite_attr(effects, call, flags & ATTR_BIT(NOFREE) ? (Position)use.operand : AT_FUNCTION,
                       ATTR_NOFREE, mover->analysis->trace);
-    bool is_returned = id_equal(effects_returned_argument(effects, call), pointer);
-    if ((captures | (is_returned ? 0 : captures >> CAPTURE_RESULT_SHIFT)) & CAPTURE_ADDRESS &
-        ~CAPTURE_IS_NULL)
+    if (captures & CAPTURE_ADDRESS & ~CAPTURE_IS_NULL)
         mover->shows_address = use.user;
     if (call->flags & FLAG_TAIL)
         vec_push(mover->analysis->arena, &mover->tail_calls, use.user);
-    return !(captures >> CAPTURE_RESULT_SHIFT & CAPTURE_PROVENANCE) || derive(mover, use.user);
+    return !is_returned || derive(mover, use.user);
 }
 
 static bool follow_use(Mover *mover, ValueId pointer, Use use)
@@ -123,8 +131,9 @@ static bool address_may_be_reused(const Mover *mover)
 {
     if (!id_exists(mover->shows_address))
         return true;
+    Context *context = analysis_with_counts(mover->analysis)->context;
     for (uint32_t i = 0; i < mover->frees.count; i++)
-        if (context_will_run_on(mover->analysis->context, mover->call, mover->frees.items[i]))
+        if (context_will_run_on(context, mover->call, mover->frees.items[i]))
             return true;
     return blocked(mover, BLOCKED_BLOCK_ESCAPES, mover->shows_address);
 }
@@ -158,43 +167,35 @@ static bool may_move(Mover *mover, const Value *call, uint64_t size)
     return address_may_be_reused(mover);
 }
 
-static void insert(FunctionEdits *edits, ValueId before, NewInstruction instruction, Arena *keep)
+/* A new block holds undef, but a slot that is used again may hold poison from the last round. */
+static bool needs_zeroing(const Mover *mover)
 {
-    vec_push(keep, edits,
-             (Edit){.kind = EDIT_INSERT,
-                    .at = before,
-                    .instruction = NEW_COPY(keep, NewInstruction, &instruction, 1)});
+    const LoopForest *loops = &mover->analysis->flow->loops;
+    return mover->allocator->alloc_kind & ALLOC_ZEROED || loops->has_irreducible ||
+           id_exists(loop_of(loops, value_at(mover->function, mover->call)->block));
 }
 
 /* The slot is part of the frame, so the stack does not grow in a loop. */
-static void move(Mover *mover, uint64_t size, FunctionEdits *edits, Arena *keep)
+static void move(Mover *mover, uint64_t size, Folder *folder)
 {
     const Body *body = &mover->analysis->body;
     Trace *trace = mover->analysis->trace;
     ValueId call = body_original(body, mover->call);
-    insert(edits, (ValueId){body->original->argument_count},
-           (NewInstruction){.op = OP_ALLOCA, .align_log2 = mover->align_log2, .bytes = size}, keep);
-    EditOperand slot = {.kind = OPERAND_INSERTED, .type = TYPE(PTR), .inserted = edits->count - 1};
-    if (mover->allocator->alloc_kind & ALLOC_ZEROED)
-        insert(
-            edits, call,
+    NewInstruction block = {.op = OP_ALLOCA, .align_log2 = mover->align_log2, .bytes = size};
+    EditOperand slot = folder_insert(folder, (ValueId){body->original->argument_count}, block);
+    if (needs_zeroing(mover))
+        folder_insert(
+            folder, call,
             (NewInstruction){
-                .op = OP_STORE, .align_log2 = mover->align_log2, .bytes = size, .operands = {slot}},
-            keep);
-    vec_push(keep, edits,
-             (Edit){.kind = EDIT_REMOVE,
-                    .at = call,
-                    .replacement = NEW_COPY(keep, EditOperand, &slot, 1)});
+                .op = OP_STORE, .align_log2 = block.align_log2, .bytes = size, .operands = {slot}});
+    folder_remove(folder, call, slot);
     for (uint32_t i = 0; i < mover->tail_calls.count; i++)
         vec_push(
-            keep, edits,
+            folder->keep, folder->edits,
             (Edit){.kind = EDIT_DROP_TAIL, .at = body_original(body, mover->tail_calls.items[i])});
     for (uint32_t i = 0; i < mover->frees.count; i++) {
         ValueId release = mover->frees.items[i];
-        vec_push(keep, edits,
-                 (Edit){.kind = EDIT_REMOVE,
-                        .at = body_original(body, release),
-                        .replacement = NEW(keep, EditOperand, 1)});
+        folder_remove(folder, body_original(body, release), (EditOperand){0});
         TraceMark mark = trace_open(trace);
         trace_rule(trace, RULE_FREES_MOVED_BLOCK, release);
         trace_cite(trace, topic_of_value(TOPIC_REWRITE, mover->function, mover->call));
@@ -204,8 +205,9 @@ static void move(Mover *mover, uint64_t size, FunctionEdits *edits, Arena *keep)
     mover->growth += size;
 }
 
-void heap_to_stack_add(Analysis *analysis, FunctionEdits *edits, Arena *keep)
+void heap_to_stack_add(Folder *folder)
 {
+    Analysis *analysis = folder->analysis;
     const Function *function = analysis->function;
     Mover mover = {analysis, function};
     for (uint32_t i = 0; i < analysis->effects->call_count; i++) {
@@ -217,15 +219,15 @@ void heap_to_stack_add(Analysis *analysis, FunctionEdits *edits, Arena *keep)
             !cfg_is_reachable(&analysis->flow->cfg, call->block))
             continue;
         mover.call = id;
-        uint64_t size = allocation_size(function, call, mover.allocator);
-        Topic topic = topic_of_value(TOPIC_REWRITE, function, id);
+        uint64_t size = 0;
+        if (!allocation_size(function, call, mover.allocator, &size))
+            size = 0;
         TraceMark mark = trace_open(analysis->trace);
         if (!may_move(&mover, call, size)) {
-            trace_give_up(analysis->trace, mark, topic);
+            trace_give_up(analysis->trace, mark, topic_of_value(TOPIC_REWRITE, function, id));
             continue;
         }
-        trace_rule(analysis->trace, RULE_BLOCK_STAYS_HERE, id);
-        trace_conclude(analysis->trace, mark, topic, NO_FIGURES);
-        move(&mover, size, edits, keep);
+        folder_conclude(folder, mark, RULE_BLOCK_STAYS_HERE, id);
+        move(&mover, size, folder);
     }
 }

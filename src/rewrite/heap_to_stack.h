@@ -3,11 +3,10 @@
 #ifndef IRF_REWRITE_HEAP_TO_STACK_H
 #define IRF_REWRITE_HEAP_TO_STACK_H
 
-#include "ir/edit.h"
-#include "solve/analysis.h"
+#include "rewrite/folder.h"
 
 /* Concludes or gives up TOPIC_REWRITE for each call of an allocator, and concludes it for each
  * deallocation that is dropped. */
-void heap_to_stack_add(Analysis *analysis, FunctionEdits *edits, Arena *keep);
+void heap_to_stack_add(Folder *folder);
 
 #endif

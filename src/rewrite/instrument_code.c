@@ -128,11 +128,18 @@ static Term read_value(Coder *coder, ValueId id)
     return compute(coder, term.width, "freeze %t", term);
 }
 
-/* The first instruction from `index` on before which lines may stand. */
+/* The first instruction from `index` on before which lines may stand. The phis and the pad of a
+ * block come first, and may be many, so their end is found by bisection. */
 static ValueId first_opening(const Function *function, uint32_t index)
 {
-    while (function->values[index].op == OP_PHI || function->values[index].op == OP_LANDINGPAD)
-        index++;
+    uint32_t last = block_terminator(function, function->values[index].block).index;
+    while (index < last) {
+        uint32_t middle = index + (last - index) / 2;
+        if (function->values[middle].op == OP_PHI || function->values[middle].op == OP_LANDINGPAD)
+            index = middle + 1;
+        else
+            last = middle;
+    }
     return (ValueId){index};
 }
 

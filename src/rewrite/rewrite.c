@@ -22,10 +22,12 @@ FunctionEdits rewrite_function(const Solution *solution, FunctionId id, unsigned
     Analysis *analysis = solution_analyse_uncounted(solution, id, work, trace);
     if (kinds & REWRITE_BIT(FLAGS))
         flags_add(analysis, &edits, keep);
+    Folder folder = {analysis, facts->body.original, &edits, keep,
+                     bitset_new(work, facts->body.original->instruction_end)};
     if (kinds & (REWRITE_BIT(SELECTS) | REWRITE_BIT(OVERFLOWS) | REWRITE_BIT(COMPARISONS)))
-        folds_add(analysis, kinds, &edits, keep);
+        folds_add(&folder, kinds);
     if (kinds & REWRITE_BIT(HEAP_TO_STACK))
-        heap_to_stack_add(analysis, &edits, keep);
+        heap_to_stack_add(&folder);
     return edits;
 }
 

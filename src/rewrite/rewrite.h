@@ -34,11 +34,7 @@ enum {
 Edits rewrite_module(const Solution *solution, unsigned kinds, Crew *crew);
 
 /* The edits of one defined function, in `keep`; the analyses grow in `work`. With a `trace`, on
- * which the caller has begun a pass, each rewrite leaves a step on its TOPIC_REWRITE.
- *
- * Each kind has a function of the form
- *     void flags_add(Analysis *analysis, FunctionEdits *edits, Arena *keep);
- * and `folds_add` also takes the set of kinds, after the analysis. */
+ * which the caller has begun a pass, each rewrite leaves a step on its TOPIC_REWRITE. */
 FunctionEdits rewrite_function(const Solution *solution, FunctionId id, unsigned kinds, Arena *keep,
                                Arena *work, Trace *trace);
 

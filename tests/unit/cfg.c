@@ -215,20 +215,21 @@ static void load(void *context)
 static void bad_control_flow_is_refused(Crew *crew)
 {
     static const char *const rows[][2] = {
-        {"a: br label %a", "nothing may branch to the entry block %a"},
-        {"a: br label %b b: %p = phi i8 [0, %b] ret void", "phi %p names %b, which does not"},
+        {"a: br label %a", "nothing may branch to the entry block `%a`"},
+        {"a: br label %b b: %p = phi i8 [0, %b] ret void",
+         "`%p` of `@f` names `%b`, which does not"},
         {"a: br i1 %c, label %b, label %b b: %p = phi i8 [0, %a] ret void",
-         "phi %p needs a value for each edge from %a"},
-        {"a: br label %b b: %p = phi i8 [0, %a], [0, %a] ret void", "phi %p names %a more often"},
+         "needs a value for each edge from `%a`"},
+        {"a: br label %b b: %p = phi i8 [0, %a], [0, %a] ret void", "names `%a` more often"},
         {"a: br i1 %c, label %b, label %b b: %p = phi i8 [0, %a], [1, %a] ret void",
-         "phi %p has two different values for %a"},
-        {"a: %v = add i8 %v, 1 ret void", "%v is not defined on every path to its use in %a"},
+         "has two different values for `%a`"},
+        {"a: %v = add i8 %v, 1 ret void", "is not defined on every path to its use in `%a`"},
         {"a: br i1 %c, label %b, label %d b: %v = add i8 1, 1 br label %d "
          "d: %p = phi i8 [%v, %a], [%v, %b] ret void",
-         "%v is not defined on every path to this phi through %a"},
+         "is not defined on every path to this phi through `%a`"},
         {"a: %v = invoke i8 @g() to label %b unwind label %d b: ret void "
          "d: %e = landingpad i8 cleanup resume i8 %v",
-         "%v is not defined on every path to its use in %d"},
+         "is not defined on every path to its use in `%d`"},
     };
     Trap *trap = keep_of(crew)->trap;
     for (size_t i = 0; i < COUNT_OF(rows); i++) {

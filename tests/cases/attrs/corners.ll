@@ -344,3 +344,113 @@ define i32 @from_constant(ptr %p, ptr %q) {
 
 !0 = !{i256 0, i256 2}
 !1 = !{i32 0, i32 2}
+
+; Each callee goes through the pointer in the struct.
+; FORBID attr @reads_member %p readnone
+; EXPECT attr @reads_member %p readonly
+; FORBID attr @writes_member %p readonly
+; FORBID attr @writes_member function memory(none)
+; EXPECT attr @ignores_member %p readnone
+define void @loads_first({ ptr, i64 } %slice) {
+  %p = extractvalue { ptr, i64 } %slice, 0
+  %v = load i32, ptr %p
+  ret void
+}
+declare void @fills_first({ ptr, i64 }) memory(argmem: write) nosync nounwind willreturn
+declare void @ignores_first({ ptr, i64 }) memory(none) nounwind willreturn
+define void @reads_member(ptr %p) {
+  %slice = insertvalue { ptr, i64 } zeroinitializer, ptr %p, 0
+  call void @loads_first({ ptr, i64 } %slice)
+  ret void
+}
+define void @writes_member(ptr %p) {
+  %slice = insertvalue { ptr, i64 } zeroinitializer, ptr %p, 0
+  call void @fills_first({ ptr, i64 } %slice)
+  ret void
+}
+define void @ignores_member(ptr %p) {
+  %slice = insertvalue { ptr, i64 } zeroinitializer, ptr %p, 0
+  call void @ignores_first({ ptr, i64 } %slice)
+  ret void
+}
+
+; The callee adds 1 to the limit on each round.
+; FORBID loop @limit_in_member %loop exact
+; EXPECT loop @limit_left_alone %loop exact
+define void @limit_in_member(ptr %limit) {
+entry:
+  %slice = insertvalue { ptr, i64 } zeroinitializer, ptr %limit, 0
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  call void @fills_first({ ptr, i64 } %slice)
+  %next = add i32 %i, 1
+  %n = load i32, ptr %limit
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+define void @limit_left_alone(ptr %limit) {
+entry:
+  %slice = insertvalue { ptr, i64 } zeroinitializer, ptr %limit, 0
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  call void @ignores_first({ ptr, i64 } %slice)
+  %next = add i32 %i, 1
+  %n = load i32, ptr %limit
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; A bundle overrides what the callee says of its parameter, but not what the call says.
+; FORBID attr @deoptimises %p readnone
+; EXPECT attr @deoptimises %p readonly
+; FORBID attr @unknown_bundle %p readonly
+; EXPECT attr @bundle_overridden %p readnone
+declare void @untouched(ptr readnone captures(none))
+define void @deoptimises(ptr %p) {
+  call void @untouched(ptr %p) [ "deopt"() ]
+  ret void
+}
+define void @unknown_bundle(ptr %p) {
+  call void @untouched(ptr %p) [ "custom"() ]
+  ret void
+}
+define void @bundle_overridden(ptr %p) {
+  call void @untouched(ptr readnone %p) [ "custom"() ]
+  ret void
+}
+
+; A compiler may lift the first call above the test, and then %x may be 0.
+; FORBID attr @lifted %x range(i32 1, 0)
+; EXPECT attr @stays_put %x range(i32 1, 0)
+define internal i32 @lifted(i32 %x) speculatable memory(none) {
+  ret i32 %x
+}
+define internal i32 @stays_put(i32 %x) memory(none) {
+  ret i32 %x
+}
+define void @guards_calls(i32 %x) {
+entry:
+  %zero = icmp eq i32 %x, 0
+  br i1 %zero, label %done, label %calls
+calls:
+  %a = call i32 @lifted(i32 %x)
+  %b = call i32 @stays_put(i32 %x)
+  br label %done
+done:
+  ret void
+}
+
+; POSIX has `strcoll` set `errno` for a character outside the collating sequence.
+; FORBID attr @collates function memory(read)
+; EXPECT attr @collates function memory(read, errnomem: readwrite)
+declare i32 @strcoll(ptr, ptr)
+define i32 @collates(ptr %a, ptr %b) {
+  %r = call i32 @strcoll(ptr %a, ptr %b)
+  ret i32 %r
+}

@@ -92,3 +92,76 @@ define void @beside_setjmp(ptr %buffer) {
   call void @reads(ptr %block)
   ret void
 }
+
+; In a shared slot, the second round would write what the first made constant.
+; EXPECT keeps @made_constant call:@malloc
+; EXPECT drops @filled call:@malloc
+declare ptr @llvm.invariant.start.p0(i64, ptr)
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+define void @made_constant(i1 %again) {
+entry:
+  br label %loop
+loop:
+  %block = call ptr @malloc(i64 8)
+  store i8 1, ptr %block
+  %token = call ptr @llvm.invariant.start.p0(i64 8, ptr %block)
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
+define void @filled() {
+  %block = call ptr @malloc(i64 8)
+  call void @llvm.memset.p0.i64(ptr %block, i8 1, i64 8, i1 false)
+  ret void
+}
+
+; The callee may leave poison in the block, where the next round must find undef.
+; EXPECT drops @fresh_each_round call:@malloc
+; EXPECT keeps @fresh_each_round store
+; EXPECT keeps @fresh_once alloca
+declare void @updates(ptr captures(none) nofree)
+define void @fresh_each_round(i1 %again) {
+entry:
+  br label %loop
+loop:
+  %block = call ptr @malloc(i64 8)
+  call void @updates(ptr %block)
+  call void @free(ptr %block)
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
+; EXPECT drops @fresh_once store
+define void @fresh_once() {
+  %block = call ptr @malloc(i64 8)
+  call void @updates(ptr %block)
+  call void @free(ptr %block)
+  ret void
+}
+
+; The callee reads the allocator's own record of the block.
+; EXPECT keeps @asks_allocator call:@malloc
+declare i64 @usable_size(ptr allocptr readonly captures(none))
+define i64 @asks_allocator() {
+  %block = call ptr @malloc(i64 8)
+  %size = call i64 @usable_size(ptr %block)
+  ret i64 %size
+}
+
+; The result is the block, whatever `captures` says.
+; EXPECT keeps @freed_as_result call:@malloc
+; EXPECT drops @read_as_result call:@malloc
+declare ptr @same(ptr returned readnone captures(none))
+define void @freed_as_result() {
+  %block = call ptr @malloc(i64 8)
+  %again = call ptr @same(ptr %block)
+  call void @free(ptr %again)
+  ret void
+}
+define void @read_as_result() {
+  %block = call ptr @malloc(i64 8)
+  %again = call ptr @same(ptr %block)
+  call void @reads(ptr %again)
+  call void @free(ptr %block)
+  ret void
+}
