@@ -25,6 +25,10 @@ set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ${IRFACTS_LTO})
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     $<$<BOOL:${IRFACTS_WERROR}>:-Werror>)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  # `rep stos` is slow to start on a small struct.
+  add_compile_options($<$<CONFIG:Release>:-mstringop-strategy=libcall>)
+endif()
 if(IRFACTS_SANITIZE)
   add_compile_options(-fsanitize=${IRFACTS_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${IRFACTS_SANITIZE})

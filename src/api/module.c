@@ -9,6 +9,7 @@
 
 #include "ir/dialect.h"
 #include "support/clock.h"
+#include "support/utf8.h"
 
 _Static_assert((int)IRF_ERROR_MEMORY == (int)ERROR_MEMORY, "statuses follow the kinds of error");
 
@@ -24,7 +25,8 @@ unsigned irf_abi_version(void)
 
 static void find_line(Str text, IrfError *error)
 {
-    const char *line = text.bytes, *place = text.bytes + MIN_OF(error->offset, text.length);
+    const char *place = text.bytes + MIN_OF(error->offset, text.length);
+    const char *line = MIN_OF(text.bytes + utf8_mark_length(text), place);
     error->line = 1;
     for (const char *end; (end = memchr(line, '\n', (size_t)(place - line))); line = end + 1)
         error->line++;

@@ -7,24 +7,14 @@ static Operand constant_value(BodyReader *reader, uint64_t number, unsigned dept
 
 /* The opcode of each kind of constant expression that may be kept, or one of its family. */
 static const uint8_t expression_ops[CONSTANT_CODE_COUNT] = {
-    [CONSTANT_BINARY] = OP_ADD,
-    [CONSTANT_CAST] = OP_BITCAST,
-    [CONSTANT_COMPARE] = OP_ICMP,
-    [CONSTANT_SELECT] = OP_SELECT,
-    [CONSTANT_PLAIN_GEP] = OP_GEP,
-    [CONSTANT_INBOUNDS_GEP] = OP_GEP,
-    [CONSTANT_GEP_WITH_INDEX] = OP_GEP,
-    [CONSTANT_GEP_WITH_RANGE] = OP_GEP,
+    [CONSTANT_BINARY] = OP_ADD,    [CONSTANT_CAST] = OP_BITCAST,  [CONSTANT_COMPARE] = OP_ICMP,
+    [CONSTANT_SELECT] = OP_SELECT, [CONSTANT_PLAIN_GEP] = OP_GEP, [CONSTANT_INBOUNDS_GEP] = OP_GEP,
     [CONSTANT_GEP] = OP_GEP,
 };
 
 static uint64_t gep_flags_field(uint8_t code, const Record *record)
 {
-    if (code == CONSTANT_GEP || code == CONSTANT_GEP_WITH_RANGE)
-        return record_field(record, 1);
-    if (code == CONSTANT_GEP_WITH_INDEX)
-        return record_field(record, 1) & 1;
-    return code == CONSTANT_INBOUNDS_GEP;
+    return code == CONSTANT_GEP ? record_field(record, 1) : code == CONSTANT_INBOUNDS_GEP;
 }
 
 static Value expression_shape(BodyReader *reader, const Constant *constant, const Record *record)

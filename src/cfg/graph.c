@@ -1,5 +1,7 @@
 #include "cfg/graph.h"
 
+#include "support/buckets.h"
+
 Graph graph_of_function(const Function *function, Arena *out)
 {
     uint32_t count = function->block_count, edges = 0;
@@ -23,24 +25,20 @@ Graph graph_reverse(const Graph *graph, BlockList sources, Arena *out)
 {
     uint32_t count = graph->node_count;
     uint32_t source_count = sources.items ? sources.count : count;
-    uint32_t *first = NEW(out, uint32_t, count + 1);
+    Buckets by_target = buckets_new(count, out);
     for (uint32_t s = 0; s < source_count; s++) {
         BlockList edges = graph_targets(graph, sources.items ? sources.items[s] : (BlockId){s});
         for (uint32_t i = 0; i < edges.count; i++)
-            first[edges.items[i].index]++;
+            buckets_count(by_target, edges.items[i].index);
     }
-    for (uint32_t node = 1; node <= count; node++)
-        first[node] += first[node - 1];
-
-    /* Each entry is now the end of its slice, and moves to the start as the slice is filled. */
-    BlockId *targets = NEW_RAW(out, BlockId, first[count]);
-    for (uint32_t s = source_count; s-- > 0;) {
+    BlockId *targets = NEW_RAW(out, BlockId, buckets_close(by_target));
+    for (uint32_t s = 0; s < source_count; s++) {
         BlockId source = sources.items ? sources.items[s] : (BlockId){s};
         BlockList edges = graph_targets(graph, source);
         for (uint32_t i = 0; i < edges.count; i++)
-            targets[--first[edges.items[i].index]] = source;
+            targets[buckets_place(by_target, edges.items[i].index)] = source;
     }
-    return (Graph){count, first, targets};
+    return (Graph){count, by_target.first, targets};
 }
 
 Search graph_search(const Graph *graph, BlockId root, Arena *out)

@@ -6,6 +6,7 @@
 #include "deduce/draft.h"
 #include "deduce/interest.h"
 #include "deduce/origin.h"
+#include "support/buckets.h"
 
 /* Time is cut into epochs at each instruction that may free or synchronise, and at each join of
  * paths from different epochs. Bytes that were proved in this epoch are still there. */
@@ -565,23 +566,25 @@ static void drop_idle_sites(Walk *walk)
     walk->sites.count = count;
 }
 
+/* Those of joins come first, and then those of each block. */
+static uint32_t rank_of(const Function *function, const Site *site)
+{
+    return is_inflow(site) ? 0 : value_at(function, site->user)->block.index + 1;
+}
+
 /* The walk has those of each block in order, so it is enough to sort the blocks. */
 static Sites sites_in_order(const Walk *walk, Arena *keep)
 {
-    const Function *function = walk->function;
-    Sites sites = {NEW_RAW(keep, Site, walk->sites.count), walk->sites.count, 0,
+    const Site *first = walk->sites.items, *end = first + walk->sites.count;
+    Buckets by_rank = buckets_new(walk->function->block_count + 1, walk->arena);
+    for (const Site *site = first; site != end; site++)
+        buckets_count(by_rank, rank_of(walk->function, site));
+    Site *items = NEW_RAW(keep, Site, buckets_close(by_rank));
+    for (const Site *site = first; site != end; site++)
+        items[buckets_place(by_rank, rank_of(walk->function, site))] = *site;
+    return (Sites){items, walk->sites.count, by_rank.first[1],
                    NEW_COPY(keep, ValueId, walk->interest.joins, walk->interest.join_count),
                    walk->interest.join_count};
-    uint32_t *next = NEW(walk->arena, uint32_t, function->block_count + 2);
-    for (const Site *site = walk->sites.items; site != walk->sites.items + sites.count; site++)
-        next[is_inflow(site) ? 1 : value_at(function, site->user)->block.index + 2]++;
-    sites.inflow_count = next[1];
-    for (uint32_t i = 2; i <= function->block_count; i++)
-        next[i] += next[i - 1];
-    for (const Site *site = walk->sites.items; site != walk->sites.items + sites.count; site++)
-        sites.items[next[is_inflow(site) ? 0 : value_at(function, site->user)->block.index + 1]++] =
-            *site;
-    return sites;
 }
 
 Sites sites_find(const SiteInputs *inputs, Arena *keep, Arena *work, Trace *trace)

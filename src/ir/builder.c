@@ -164,24 +164,38 @@ static void resolve_operands(const Builder *builder, ValueId *restrict to, const
         to[i].index = resolved(builder, from[i].index);
 }
 
+static inline bool fits(SignedInt number, int64_t most)
+{
+    return number <= most && number >= ~most;
+}
+
+/* A sum that wraps on the way is left alone, since that makes poison under most flags. */
 static void find_constant_offset(const Function *function, Value *gep)
 {
-    uint64_t offset = 0;
+    unsigned width = function_type_at(function, gep->type)->index_width;
+    if (width == 0 || width > 64)
+        return;
+    int64_t offset = 0, most = INT64_MAX >> (64 - width);
     GepWalk walk = gep_walk(function, gep);
     for (GepTerm term; gep_next(&walk, &term);) {
-        Int index = 1;
+        SignedInt index = 1;
         if (id_exists(term.index)) {
-            if (!value_as_int(function, term.index, &index))
+            Int bits;
+            if (!value_as_int(function, term.index, &bits))
                 return;
-            index = (Int)int_signed(index, type_int_width(value_at(function, term.index)->type));
+            index = int_signed(bits, type_int_width(value_at(function, term.index)->type));
         }
-        offset += (uint64_t)index * term.scale;
+        int64_t step;
+        if (!fits(index, most) ||
+            __builtin_mul_overflow((int64_t)index, (int64_t)term.scale, &step) ||
+            !fits(step, most) || __builtin_add_overflow(offset, step, &offset) ||
+            !fits(offset, most))
+            return;
     }
-    unsigned width = function_type_at(function, gep->type)->index_width;
-    if (walk.failed || width > 64)
+    if (walk.failed)
         return;
     gep->flags |= FLAG_CONSTANT_OFFSET;
-    gep->gep.offset = (int64_t)int_signed(int_truncate(offset, width), width);
+    gep->gep.offset = offset;
 }
 
 /* Through another type or convention, a call tells nothing about the function that it names. */
@@ -240,6 +254,14 @@ static void finish_values(const Builder *builder, Value *values, CallSite *calls
     }
 }
 
+__attribute__((unused)) static uint32_t operands_in_use(const Function *function)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < function->value_count; i++)
+        count += function->values[i].operand_count;
+    return count;
+}
+
 #define STORED(builder, T, array) \
     NEW_COPY((builder)->keep, T, (builder)->array.items, (builder)->array.count)
 
@@ -264,4 +286,5 @@ void builder_finish(Builder *builder)
     function->origins = STORED(builder, Origin, origins);
 
     finish_values(builder, values, calls);
+    assert(operands_in_use(function) == function->operand_count);
 }

@@ -64,7 +64,7 @@ ValueId builder_global(Builder *builder, GlobalId global);
 ValueId builder_leaf(Builder *builder, Opcode op, TypeId type, uint16_t flags);
 
 /* Other constant expressions are OP_OPAQUE. A division among them could trap, in the releases that
- * had it. */
+ * had it. So is a GEP with `inrange`, which reaches less of its object than its offset suggests. */
 static inline bool builder_keeps_expression(Opcode op)
 {
     if (op_info[op].form == FORM_INT_BINARY)

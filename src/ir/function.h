@@ -121,7 +121,7 @@ typedef struct Function {
     uint32_t instruction_end; /* instructions are [argument_count, instruction_end) */
     uint32_t value_count, operand_count, block_count, call_count;
     const Value *values;
-    const ValueId *operands;
+    const ValueId *operands; /* each belongs to one value */
     const Block *blocks;
     const BlockId *block_refs;
     const CallSite *calls;

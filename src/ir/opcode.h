@@ -140,7 +140,7 @@ typedef enum {
     FLAG_MUSTTAIL = 1 << 10,
     FLAG_UNWINDS_TO_CALLER = 1 << 11, /* on `resume` always; on `cleanupret` and `catchswitch` */
     FLAG_CLEANUP = 1 << 11,           /* on `landingpad` */
-    FLAG_CONSTANT_OFFSET = 1 << 12,   /* on a GEP: `gep.offset` is the whole offset */
+    FLAG_CONSTANT_OFFSET = 1 << 12,   /* on a GEP: `gep.offset` is the whole offset, unwrapped */
     FLAG_INALLOCA = 1 << 12,          /* on `alloca`: it is `inalloca` or `swifterror` */
     FLAG_INVARIANT = 1 << 12,         /* on `load`: it has `!invariant.load` */
     FLAG_DEFINED = 1 << 13,           /* on OP_OPAQUE: no part of it is undef or poison */

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "support/buckets.h"
 #include "support/clock.h"
 #include "support/int.h"
 #include "support/limits.h"
@@ -241,18 +242,16 @@ void crew_rest(Crew *crew)
 
 static void schedule_init(Schedule *schedule, uint32_t count, Prerequisites needs, Arena *arena)
 {
-    /* Counts stand two places on, so that filling in leaves each start in its place. */
-    uint32_t *first = schedule->first = NEW(arena, uint32_t, count + 2);
-    schedule->after = NEW_RAW(arena, uint32_t, needs.first[count]);
+    Buckets by_need = buckets_new(count, arena);
+    for (uint32_t i = 0; i < needs.first[count]; i++)
+        buckets_count(by_need, needs.before[i]);
+    schedule->first = by_need.first;
+    schedule->after = NEW_RAW(arena, uint32_t, buckets_close(by_need));
     schedule->waiting_for = NEW_RAW(arena, atomic_uint, count);
     schedule->queue = NEW(arena, atomic_uint, count);
-    for (uint32_t i = 0; i < needs.first[count]; i++)
-        first[needs.before[i] + 2]++;
-    for (uint32_t i = 2; i < count + 2; i++)
-        first[i] += first[i - 1];
     for (uint32_t item = 0; item < count; item++) {
         for (uint32_t i = needs.first[item]; i < needs.first[item + 1]; i++)
-            schedule->after[first[needs.before[i] + 1]++] = item;
+            schedule->after[buckets_place(by_need, needs.before[i])] = item;
         atomic_init(&schedule->waiting_for[item], needs.first[item + 1] - needs.first[item]);
         if (needs.first[item + 1] == needs.first[item])
             make_ready(schedule, item);

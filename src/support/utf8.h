@@ -27,4 +27,10 @@ static inline size_t utf8_length(Str text)
     return length;
 }
 
+/* The length of the byte-order mark that starts the text, if one does. */
+static inline size_t utf8_mark_length(Str text)
+{
+    return str_has_prefix(text, STR("\xef\xbb\xbf")) ? 3 : 0;
+}
+
 #endif

@@ -192,7 +192,8 @@ static __attribute__((noinline)) ValueId parse_expression(TextReader *r, TypeId 
     shape.flags = parse_flags(r, shape.op);
     if (shape.op == OP_ICMP)
         shape.predicate = parse_predicate(p, shape.op);
-    if (accept_word(p, "inrange"))
+    bool is_confined = accept_word(p, "inrange");
+    if (is_confined)
         skip_group(p);
     expect_char(p, '(');
     if (shape.op == OP_GEP)
@@ -200,7 +201,7 @@ static __attribute__((noinline)) ValueId parse_expression(TextReader *r, TypeId 
     else
         push_constant_operand(r, parse_type(p));
     while (accept_char(p, ',')) {
-        accept_word(p, "inrange");
+        is_confined |= accept_word(p, "inrange");
         push_constant_operand(r, parse_type(p));
     }
     if (op_info[shape.op].form == FORM_CAST) {
@@ -213,7 +214,10 @@ static __attribute__((noinline)) ValueId parse_expression(TextReader *r, TypeId 
     const ValueId *operands = r->value_stack.items + base;
     shape.operand_count = r->value_stack.count - base;
     r->value_stack.count = base;
-    return builder_expression(r->builder, shape, operands);
+    if (!is_confined)
+        return builder_expression(r->builder, shape, operands);
+    p->at = at;
+    return parse_opaque(r, type);
 }
 
 static __attribute__((noinline)) ValueId parse_any_constant(TextReader *r, TypeId type)

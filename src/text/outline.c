@@ -1,5 +1,6 @@
 /* The grammar of a module's top level. */
 #include "ir/name.h"
+#include "support/utf8.h"
 #include "text/attrs.h"
 #include "text/globals.h"
 #include "text/node_lines.h"
@@ -229,7 +230,7 @@ static void read_outline(Module *module, bool guesses_layout, NodeLines *lines, 
     TextModule *text = module->reader_data = NEW(keep, TextModule, 1);
     module->lazy = &text_lazy_reader;
     keywords_init(&text->keywords);
-    size_t start = str_has_prefix(module->input, STR("\xef\xbb\xbf")) ? 3 : 0;
+    size_t start = utf8_mark_length(module->input);
     Outline outline = {.parser = parser_at(module, start, keep, &arrays),
                        .module = module,
                        .guesses_layout = guesses_layout};

@@ -119,7 +119,6 @@ static void put_operation(const Surgery *s, Buffer *out, const NewInstruction *i
     }
 }
 
-/* New lines go before the instruction's line, if nothing else comes first on it. */
 /* The start of the line, if only blanks stand before `start` on it; otherwise `start`. */
 static const char *with_indentation(const char *start)
 {
@@ -129,6 +128,7 @@ static const char *with_indentation(const char *start)
     return line[-1] == '\n' ? line : start;
 }
 
+/* New lines go before the instruction's line, if nothing else comes first on it. */
 static void insert_before(const Surgery *s, uint32_t index)
 {
     Writer *w = s->writer;

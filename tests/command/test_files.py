@@ -62,6 +62,11 @@ def test_error_names_line_and_column(irfacts):
     assert done.stderr.startswith("<stdin>:3:3: error: ")
 
 
+def test_byte_order_mark_takes_no_column(irfacts):
+    done = irfacts("cfg", "-", input="\ufeffdefine hop", status=2)
+    assert done.stderr.startswith("<stdin>:1:11: error: ")
+
+
 def test_output_may_be_the_input_behind_a_link(irfacts, tmp_path):
     expected = irfacts("annotate", "a.ll").stdout
     (tmp_path / "a.ll").chmod(0o640)
