@@ -123,28 +123,52 @@ static const Value *check_phis(Verifier *verifier, BlockId block)
     return value;
 }
 
+static void check_uses(Verifier *verifier, const Value *user)
+{
+    const Function *function = verifier->function;
+    for (uint32_t i = 0; i < user->operand_count; i++) {
+        const Value *value = operand_value(function, user, i);
+        if (id_equal(value->block, user->block)
+                ? value >= user
+                : id_exists(value->block) && !reaches(verifier, value, user->block))
+            reject(verifier, user, value_id(function, value), user->block,
+                   "`$` of `@` is not defined on every path to its use in `^`; move its "
+                   "definition up, or join the values with a phi");
+    }
+}
+
+/* A quick test for `check_uses` on the instructions from `first` to `last` of one block, without a
+ * branch for each. Operands are stored in the order of their users, so a value of the block comes
+ * before a use if its own operands do. */
+static bool uses_are_plain(const Verifier *verifier, const Value *first, const Value *last)
+{
+    const Function *function = verifier->function;
+    const DomTree *dom = &verifier->flow->dom;
+    BlockId block = first->block;
+    bool is_plain = true;
+    for (uint32_t i = first->first_operand; i < last->first_operand + last->operand_count; i++) {
+        const Value *value = &function->values[function->operands[i].index];
+        BlockId home = {value->block.index * id_exists(value->block)}; /* or else the entry */
+        bool is_later =
+            id_equal(value->block, block) & (value->first_operand + value->operand_count > i);
+        is_plain &= dom_dominates(dom, home, block) & !is_later & (value->op != OP_INVOKE);
+    }
+    return is_plain;
+}
+
 static void check_block(Verifier *verifier, BlockId id)
 {
     const Function *function = verifier->function;
-    const Block *block = block_at(function, id);
-    bool is_reachable = cfg_is_reachable(&verifier->flow->cfg, id);
-    uint32_t instruction_count = function->instruction_end - function->argument_count;
-    for (uint32_t at = value_id(function, check_phis(verifier, id)).index; at < block->end; at++) {
-        const Value *user = &function->values[at];
+    const Value *first = check_phis(verifier, id);
+    const Value *last = value_at(function, block_terminator(function, id));
+    bool needs_care =
+        cfg_is_reachable(&verifier->flow->cfg, id) && !uses_are_plain(verifier, first, last);
+    for (const Value *user = first; user <= last; user++) {
         if (user->op == OP_PHI)
-            reject(verifier, user, (ValueId){at}, id,
+            reject(verifier, user, value_id(function, user), id,
                    "phi `$` of `@` must stand at the top of `^`; move it there");
-        for (uint32_t i = 0; is_reachable && i < user->operand_count; i++) {
-            ValueId used = function->operands[user->first_operand + i];
-            if (used.index - block->first < at - block->first ||
-                used.index - function->argument_count >= instruction_count)
-                continue;
-            const Value *value = &function->values[used.index];
-            if (id_equal(value->block, id) || !reaches(verifier, value, id))
-                reject(verifier, user, used, id,
-                       "`$` of `@` is not defined on every path to its use in `^`; move its "
-                       "definition up, or join the values with a phi");
-        }
+        if (needs_care)
+            check_uses(verifier, user);
     }
 }
 

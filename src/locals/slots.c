@@ -38,8 +38,8 @@ static void note_read(const Slots *found, Writes *writes, BlockId block)
         writes->scope = ENTRY_BLOCK;
 }
 
-/* The part of that type at `place`, made if need be. Parts that overlap stay in memory. Null, and
- * the slot escapes, if the bytes lie outside it. */
+/* The part of that type at `place`, made if need be. Parts that overlap stay in memory. Null if the
+ * bytes lie outside the slot, or it has too many parts. */
 static Part *part_at(Slots *found, Place place, TypeId type, uint64_t size)
 {
     Slot *slot = &found->slots.items[place.slot];
@@ -53,10 +53,8 @@ static Part *part_at(Slots *found, Place place, TypeId type, uint64_t size)
         if (other->offset < place.offset + size && place.offset < other->offset + other->size)
             other->stays = part.stays = true;
     }
-    if (size > slot->size - place.offset || slot->part_count == MOST_PARTS) {
-        slot->escapes = true;
+    if (size > slot->size - place.offset || slot->part_count == MOST_PARTS)
         return NULL;
-    }
     slot->part_count++;
     slot->first_part = found->parts.count;
     vec_push(found->arena, &found->parts, part);
@@ -160,8 +158,10 @@ static bool visit_use(Slots *found, const Value *user, uint32_t position, Place 
 static void visit_operand(Slots *found, const Value *user, uint32_t position, Place place)
 {
     Slot *slot = &found->slots.items[place.slot];
-    if (!slot->escapes && !visit_use(found, user, position, place))
+    if (!slot->escapes && !visit_use(found, user, position, place)) {
         slot->escapes = true;
+        found->escaped_count++;
+    }
 }
 
 static inline void visit_operands(Slots *found, const Value *user)
@@ -293,8 +293,11 @@ bool slots_find(Slots *found, const Function *function, const Flow *flow, Arena 
         found->places[found->slots.items[s].alloca.index] = (Place){s, 0};
     vec_reserve(arena, &found->events, function->instruction_end);
     vec_reserve(arena, &found->parts, found->slots.count);
-    for (uint32_t i = 0; i < flow->cfg.reachable_count; i++)
+    for (uint32_t i = 0; i < flow->cfg.reachable_count; i++) {
         visit_block(found, flow->dom.preorder[i]);
+        if (found->escaped_count == found->slots.count) /* as is usual in optimised code */
+            return false;
+    }
     for (BlockId b = {1}; b.index < function->block_count; b.index++) {
         if (!cfg_is_reachable(&flow->cfg, b))
             visit_block(found, b);

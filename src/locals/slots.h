@@ -56,6 +56,7 @@ typedef struct {
     Arena *arena;
     Place *places; /* by value */
     VEC(Slot) slots;
+    uint32_t escaped_count;
     VEC(Part) parts;
     VEC(WriteBlock) write_blocks;
     VEC(Event) transfers; /* the copies and fills among the events */
