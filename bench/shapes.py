@@ -165,3 +165,39 @@ def nested_types(n: int) -> Lines:
         yield f"%s{i} = alloca %t{i}\n%g{i} = getelementptr %t{i}, ptr %s{i}, i32 0, i32 1"
         yield f"store i8 0, ptr %g{i}"
     yield "ret void\n}"
+
+
+@shape
+def many_latches(n: int) -> Lines:
+    """One loop with N latches that must progress, and each tests the result of an `invoke`."""
+    yield "declare i1 @g()\ndefine void @f(ptr %p) personality ptr null {"
+    yield "%c = invoke i1 @g() to label %head unwind label %pad\nhead:\nbr label %b0"
+    yield from (f"b{i}:\nbr i1 %c, label %head, label %b{i + 1}, !llvm.loop !0" for i in range(n))
+    yield f"b{n}:\nload i8, ptr %p\nret void\npad:\nlandingpad i8 cleanup\nret void\n}}"
+    yield '!0 = distinct !{!0, !1}\n!1 = !{!"llvm.loop.mustprogress"}'
+
+
+@shape
+def shared_pad(n: int) -> Lines:
+    """N calls that unwind to one landing pad with N clauses."""
+    yield "@type = global i8 0\ndeclare void @g()\ndefine void @f() personality ptr null {"
+    yield from (f"invoke void @g() to label %b{i} unwind label %pad\nb{i}:" for i in range(n))
+    yield "ret void\npad:\nlandingpad i8" + " catch ptr @type" * n
+    yield "ret void\n}"
+
+
+@shape
+def many_phis(n: int) -> Lines:
+    """N phis in one block, each with a range of its own."""
+    yield "define void @f(i1 noundef %c) {\nentry:\nbr i1 %c, label %arm, label %join"
+    yield "arm:\nbr label %join\njoin:"
+    yield from (f"%p{i} = phi i32 [ 1, %entry ], [ {i + 2}, %arm ]" for i in range(n))
+    yield "ret void\n}"
+
+
+@shape
+def repeated_argument(n: int) -> Lines:
+    """One heap block that is passed N times to one call."""
+    yield "declare ptr @malloc(i64)\ndeclare void @g(...) nofree\ndefine void @f() {"
+    yield "%p = call ptr @malloc(i64 4)"
+    yield "call void (...) @g(" + ", ".join(["ptr captures(none) %p"] * n) + ")\nret void\n}"

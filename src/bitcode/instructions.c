@@ -315,9 +315,7 @@ static void read_cmpxchg(BodyReader *reader, Value *value)
     take_ordering(reader, value);
     uint64_t on_failure = take(reader);
     require(reader, on_failure <= ORDER_SEQ_CST, "an atomic ordering is unknown");
-    bool is_both = value->access.ordering == ORDER_RELEASE && on_failure == ORDER_ACQUIRE;
-    value->access.ordering =
-        is_both ? ORDER_ACQ_REL : (uint8_t)MAX_OF(value->access.ordering, on_failure);
+    value->access.ordering = ordering_of_both(value->access.ordering, (Ordering)on_failure);
     take_optional(reader); /* weak */
     take_atomic_alignment(reader, value, members[0]);
     Type pair = {.kind = TYPE_STRUCT, .member_count = 2, .members = members};

@@ -249,6 +249,7 @@ static void read_function(Outliner *outliner)
     global->is_defined = !record_field(record, FUNCTION_FIELD_IS_DECLARATION);
     add_root(outliner, FUNCTION_FIELD_PROLOGUE);
     add_root(outliner, FUNCTION_FIELD_PREFIX);
+    add_root(outliner, FUNCTION_FIELD_PERSONALITY);
     Function *function = &module->functions[global->function.index];
     *function = (Function){
         .module = module,
@@ -260,7 +261,6 @@ static void read_function(Outliner *outliner)
         .convention = record_field(record, FUNCTION_FIELD_CONVENTION) & CONVENTION_MASK,
         .intrinsic = intrinsic_named(global->name, signature->member_count),
         .is_defined = global->is_defined,
-        .has_personality = add_root(outliner, FUNCTION_FIELD_PERSONALITY),
         .subprogram = NO_META,
         .offset = outliner->stream.bits.at / 8,
         .argument_count = signature->member_count,

@@ -168,7 +168,7 @@ static void classify_edges(Nest *nest, BlockList blocks, Arena *out, Arena scrat
     for (uint32_t b = 0; b < blocks.count; b++) {
         BlockList successors = block_successors(nest->function, blocks.items[b]);
         for (uint32_t i = 0; i < successors.count; i++)
-            classify_edge(nest, (Edge){blocks.items[b], successors.items[i], i}, &exits);
+            classify_edge(nest, (Edge){blocks.items[b], successors.items[i]}, &exits);
     }
 
     Edge *edges = NEW_RAW(out, Edge, exits.listed.count);

@@ -15,7 +15,6 @@ typedef struct { uint32_t index; } LoopId;
 
 typedef struct {
     BlockId from, to;
-    uint32_t successor; /* which of the successors of `from` it is */
 } Edge;
 
 /* An edge is listed as an exit of at most this many of the loops that it leaves: the innermost. */

@@ -285,12 +285,6 @@ static void note_reasons(const Aliases *aliases, const Read *read, Rule rule)
     }
 }
 
-ValueId aliases_first_change(Aliases *aliases, ValueId load, LoopId loop)
-{
-    Read read = read_of(aliases, load);
-    return first_change(aliases, &read, loop, NO_VALUE);
-}
-
 bool aliases_load_is_fixed(Aliases *aliases, ValueId load, LoopId loop)
 {
     Read read = read_of(aliases, load);

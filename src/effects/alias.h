@@ -15,10 +15,6 @@ Aliases *aliases_new(const Effects *effects, const Flow *flow, Arena *arena, Tra
  * proof assumes that there is no undefined behaviour. If it is so, notes why in the trace. */
 bool aliases_load_is_fixed(Aliases *aliases, ValueId load, LoopId loop);
 
-/* The first instruction of the loop that may change it, the load itself if it is volatile or
- * atomic, or NO_VALUE. Leaves no note. */
-ValueId aliases_first_change(Aliases *aliases, ValueId load, LoopId loop);
-
 /* The store that alone in the loop changes what the load reads, and writes just that: the same
  * type, at an address that is the same on every round. NO_VALUE if there is none such. If there is,
  * notes why in the trace. */

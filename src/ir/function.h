@@ -111,7 +111,6 @@ typedef struct Function {
     uint16_t convention;
     uint8_t intrinsic;
     bool is_defined;
-    bool has_personality;
     bool has_guard;          /* it calls `llvm.experimental.guard` */
     MetaId subprogram;       /* `!dbg` */
     size_t offset;           /* the byte of the input where it starts; in bitcode, its body */

@@ -199,4 +199,12 @@ typedef enum {
     ORDER_SEQ_CST,
 } Ordering;
 
+/* A `cmpxchg` has one for success and one for failure. */
+static inline Ordering ordering_of_both(Ordering success, Ordering failure)
+{
+    if (success == ORDER_RELEASE && failure == ORDER_ACQUIRE)
+        return ORDER_ACQ_REL;
+    return success > failure ? success : failure;
+}
+
 #endif

@@ -26,9 +26,4 @@ static inline bool bitset_add(Bitset set, uint32_t index)
     return is_new;
 }
 
-static inline void bitset_remove(Bitset set, uint32_t index)
-{
-    set.words[index / 64] &= ~((uint64_t)1 << index % 64);
-}
-
 #endif

@@ -222,7 +222,6 @@ static void parse_function_properties(Parser *p, Global *global, Function *funct
     source->attrs = offset_of(p, p->token_end);
     for (;;) {
         parse_function_attributes(p);
-        function->has_personality |= at_word(p, "personality");
         if (*p->at == '!' && function->is_defined)
             parse_global_attachment(p, global, &source->subprogram);
         else if (!parse_property(p, global))

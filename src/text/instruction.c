@@ -267,9 +267,7 @@ static void parse_cmpxchg(TextReader *r, Value *value)
     parse_next_operand(r, value);
     TypeId type = parse_next_operand(r, value);
     parse_scope_and_ordering(p, value);
-    Ordering success = value->access.ordering, failure = parse_ordering(p);
-    bool is_both = success == ORDER_RELEASE && failure == ORDER_ACQUIRE;
-    value->access.ordering = is_both ? ORDER_ACQ_REL : MAX_OF(success, failure);
+    value->access.ordering = ordering_of_both(value->access.ordering, parse_ordering(p));
     parse_update_alignment(p, value, type);
 
     uint32_t base = p->type_stack.count;
@@ -299,7 +297,6 @@ static void parse_landingpad(TextReader *r, Value *value)
     if (accept_word(p, "personality")) { /* where LLVM 3.6 has it */
         parse_type(p);
         skip_initializer(p);
-        r->function->has_personality = true;
     }
     if (accept_word(p, "cleanup"))
         value->flags = FLAG_CLEANUP;

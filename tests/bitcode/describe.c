@@ -178,8 +178,7 @@ static void put_global(Buffer *out, const Module *module, const Global *global, 
         put_format(out, " %x", global->bytes[i]);
     if (global->kind == GLOBAL_FUNCTION) {
         const Function *function = function_at(module, global->function);
-        put_format(out, " cc%u %u %d", function->convention, function->intrinsic,
-                   function->has_personality);
+        put_format(out, " cc%u %u", function->convention, function->intrinsic);
         put_attr_list(out, module, function->attrs, function->argument_count);
         if (function->is_defined)
             put_body(out, function, scratch);
