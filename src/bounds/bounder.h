@@ -6,7 +6,8 @@
 #include "bounds/maximum.h"
 
 /* A search for a loop's start goes through many cases only while it may end below this. */
-#define AIM_SMALL AIM_BELOW(1 << 24)
+enum { SMALL_COUNT = 1 << 24 };
+#define AIM_SMALL AIM_BELOW(SMALL_COUNT)
 
 enum { MOST_TESTS = 10, MOST_EDGES = 8, MOST_COUNTERS = 12 };
 
@@ -45,10 +46,29 @@ static inline void bounder_abandon(Bounder *bounder, TraceMark mark)
 SignedInt bounder_on_entry(Bounder *bounder, const Linear *sum, Aim aim);
 
 /* The value that a header phi takes on every backedge; NO_VALUE if there are several. */
-ValueId bounder_next_of(const Bounder *bounder, ValueId phi);
+static inline ValueId bounder_next_of(const Bounder *bounder, ValueId phi)
+{
+    return phi_common_operand(bounder->function, bounder->loops, value_at(bounder->function, phi),
+                              true);
+}
+
+/* The value that it takes on the loop's one entry; NO_VALUE if there are several. */
+static inline ValueId bounder_start_of(const Bounder *bounder, ValueId phi)
+{
+    return phi_start(bounder->function, bounder->loops, value_at(bounder->function, phi));
+}
+
+/* In the rounds that take a backedge. */
+static inline Range bounder_range(Bounder *bounder, ValueId value)
+{
+    return point_range(&bounder->maximiser.points, &bounder->round_end, value);
+}
 
 /* False for a counter that is read or set anew on each round. */
 bool bounder_may_move(const Bounder *bounder, ValueId counter);
+
+/* Sets `round_end` and `tests`. */
+void bounder_gather_tests(Bounder *bounder);
 
 /* Has scalar evolution found all that the test can tell? It is only a guess. */
 bool bounder_is_plain_test(const Bounder *bounder, const Condition *test);
@@ -78,13 +98,14 @@ static inline ValueId bounder_counter(const Bounder *bounder, uint32_t index)
  * tests; otherwise 0. */
 unsigned bounder_trust(Bounder *bounder);
 
-void bound_by_tests(Bounder *bounder);
+/* The arguments. Each offers what it finds. */
+void bound_by_tests(Bounder *bounder); /* slack.c */
 void bound_by_pairs_of_tests(Bounder *bounder);
 void bound_by_objects(Bounder *bounder);
 void bound_by_overflow(Bounder *bounder);
-void bound_by_equality(Bounder *bounder);
+void bound_by_equality(Bounder *bounder); /* equality.c */
 void bound_by_ring(Bounder *bounder);
-void bound_by_orbit(Bounder *bounder);
-void bound_by_state(Bounder *bounder);
+void bound_by_orbit(Bounder *bounder); /* orbit.c */
+void bound_by_state(Bounder *bounder); /* state.c */
 
 #endif

@@ -1,5 +1,5 @@
 /* Constant bounds for loops that scalar evolution bounds loosely or not at all. Each loop takes a
- * bounded number of steps. The arguments are in ranking.c, equality.c, orbit.c and state.c. */
+ * bounded number of steps. The arguments are in slack.c, equality.c, orbit.c and state.c. */
 #ifndef IRF_BOUNDS_BOUNDS_H
 #define IRF_BOUNDS_BOUNDS_H
 

@@ -1,6 +1,7 @@
 #include "bounds/definition.h"
 
 #include "ir/gep.h"
+#include "scev/steps.h"
 
 enum { LARGEST_SHIFT = 40 };
 
@@ -84,7 +85,7 @@ static bool arithmetic(const Values *values, const Value *value, Reading reading
 static bool flagged_arithmetic(const Values *values, const Value *value, Reading reading,
                                Congruence *result)
 {
-    unsigned flags = value->flags & FLAG_DISJOINT ? FLAG_NUW | FLAG_NSW : value->flags;
+    unsigned flags = no_wrap_flags(value);
     unsigned promised =
         (flags & FLAG_NUW ? READ_UNSIGNED : 0) | (flags & FLAG_NSW ? READ_SIGNED : 0);
     if (promised && !(promised & reading))

@@ -17,6 +17,12 @@ typedef struct {
  * `reading`, which is not READ_EITHER. */
 bool congruence_of(const Values *values, ValueId value, Reading reading, Congruence *result);
 
+/* Do the flags promise that the result, in this reading, is the sum itself? */
+static inline bool congruence_is_exact(const Congruence *congruence, Reading reading)
+{
+    return congruence->most < NO_LIMIT && (congruence->least < 0) == (reading == READ_SIGNED);
+}
+
 /* `scale` times the result is at most `sum`; or at least, for a lower limit. */
 typedef struct {
     Linear sum;

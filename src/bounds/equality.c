@@ -1,5 +1,6 @@
-/* Bounds for `counter != limit` with a constant step, from the distance between the two when the
- * loop is entered. That is often small though both are large, as after a vectorised loop. */
+/* Bounds for `counter != limit`. With a constant step, from the distance between the two when the
+ * loop is entered, which is often small though both are large, as after a vectorised loop. For an
+ * index into a ring, from the size of the ring. */
 #include "bounds/bounder.h"
 #include "bounds/definition.h"
 
@@ -52,10 +53,9 @@ static bool lands_on_limit(Bounder *bounder, const Approach *approach)
 {
     if (approach->stride == 1)
         return true;
-    if (!id_exists(bounder->loop->entering) || !int_is_power_of_two((Int)approach->stride))
+    if (!int_is_power_of_two((Int)approach->stride))
         return false;
-    const Value *phi = value_at(bounder->function, approach->shifted.counter);
-    ValueId start = phi_operand_from(bounder->function, phi, bounder->loop->entering);
+    ValueId start = bounder_start_of(bounder, approach->shifted.counter);
     return id_exists(start) && approach->shifted.offset % approach->stride == 0 &&
            is_multiple(bounder, start, (Int)approach->stride) &&
            is_multiple(bounder, approach->limit, (Int)approach->stride);
@@ -70,21 +70,20 @@ static bool is_whole_test(const Function *function, const Approach *approach)
 
 /* A counter that missed its limit would run on until it overflows, and the test would then branch
  * on poison, unless something else stopped the loop first. */
-static bool cannot_miss(Bounder *bounder, const Approach *approach, Reading reading)
+static bool cannot_miss(Bounder *bounder, const Approach *approach, Reading reading,
+                        uint8_t *rests_on)
 {
-    const Loop *loop = bounder->loop;
-    Congruence sum;
-    if (loop->exit_count != 1 || loop->end != bounder->id.index + 1 || loop->has_irreducible ||
-        !id_equal(value_at(bounder->function, approach->test->site)->block, loop->exits[0].from) ||
-        (context_loop_effects(bounder->values->context, bounder->id) & (MAY_STOP | MAY_UNWIND)) ||
-        !congruence_of(bounder->values, approach->next, reading, &sum))
+    ValueId counter = approach->shifted.counter;
+    Congruence next;
+    if (!is_whole_test(bounder->function, approach) ||
+        (!id_equal(approach->tested, approach->next) && !id_equal(approach->tested, counter)) ||
+        !congruence_of(bounder->values, approach->next, reading, &next))
         return false;
-    return is_whole_test(bounder->function, approach) &&
-           (id_equal(approach->tested, approach->next) ||
-            id_equal(approach->tested, approach->shifted.counter)) &&
-           sum.most < NO_LIMIT && (sum.least < 0) == (reading == READ_SIGNED) &&
-           id_equal(sum.sum.terms[0].value, approach->shifted.counter) &&
-           sum.sum.constant == approach->step;
+    return congruence_is_exact(&next, reading) && id_equal(next.sum.terms[0].value, counter) &&
+           next.sum.constant == approach->step &&
+           evolution_leaves_only_at(bounder->evolution, bounder->id,
+                                    value_at(bounder->function, approach->test->site)->block,
+                                    rests_on);
 }
 
 /* A bound of billions that is a little lower than the last tells nobody anything. */
@@ -92,7 +91,7 @@ static bool is_worth_proving(const LoopCount *count, SignedInt max)
 {
     if (!count->bounded || max < 0)
         return max < NO_LIMIT;
-    return (Int)max < (max >> 24 ? count->max / 8 : count->max);
+    return (Int)max < (max >= SMALL_COUNT ? count->max / 8 : count->max);
 }
 
 /* If the distance is a multiple of the stride and is not negative, the test fails after that many
@@ -121,23 +120,32 @@ static bool try_reading(Bounder *bounder, const Approach *approach, Reading read
         return true;
     }
     trace_discard(bounder->trace, attempt);
-    if (!cannot_miss(bounder, approach, reading)) {
+    uint8_t rests_on = RESTS_ON_UB;
+    if (!cannot_miss(bounder, approach, reading, &rests_on)) {
         bounder_abandon(bounder, mark);
         return false;
     }
     trace_rule(bounder->trace, RULE_BOUND_CANNOT_MISS_LIMIT, approach->shifted.counter);
-    bounder_offer(bounder, mark, max, RESTS_ON_UB);
+    bounder_offer(bounder, mark, max, rests_on);
     return true;
+}
+
+/* False unless the test is `tested != limit` with an invariant limit, which is NO_VALUE for 0. */
+static bool approach_of(const Bounder *bounder, const Condition *test, Approach *approach)
+{
+    bool is_left = bounder_varies(bounder, test->left);
+    approach->test = test;
+    approach->tested = is_left ? test->left : test->right;
+    approach->limit = is_left ? test->right : test->left;
+    return test->predicate == ICMP_NE && !bounder_varies(bounder, approach->limit);
 }
 
 void bound_by_equality(Bounder *bounder)
 {
     for (uint32_t i = 0; i < bounder->test_count; i++) {
         const Condition *test = &bounder->tests[i];
-        bool is_left = bounder_varies(bounder, test->left);
-        Approach approach = {test, is_left ? test->left : test->right,
-                             .limit = is_left ? test->right : test->left};
-        if (test->predicate != ICMP_NE || bounder_varies(bounder, approach.limit) ||
+        Approach approach;
+        if (!approach_of(bounder, test, &approach) ||
             !as_shifted(bounder, approach.tested, &approach.shifted) ||
             (id_exists(bounder->count->exact) && bounder_is_plain_test(bounder, test)))
             continue;
@@ -176,12 +184,10 @@ void bound_by_ring(Bounder *bounder)
 {
     for (uint32_t i = 0; i < bounder->test_count; i++) {
         const Condition *test = &bounder->tests[i];
-        bool is_left = bounder_varies(bounder, test->left);
-        ValueId tested = is_left ? test->left : test->right,
-                limit = is_left ? test->right : test->left;
-        if (test->predicate != ICMP_NE || !id_exists(limit) || bounder_varies(bounder, limit))
+        Approach approach;
+        if (!approach_of(bounder, test, &approach) || !id_exists(approach.limit))
             continue;
-        ValueId counter;
+        ValueId counter, tested = approach.tested;
         for (uint32_t c = 0; id_exists(counter = bounder_counter(bounder, c)); c++) {
             ValueId next = bounder_next_of(bounder, counter);
             bool is_own = id_exists(next) && (id_equal(tested, counter) || id_equal(tested, next));
@@ -191,7 +197,7 @@ void bound_by_ring(Bounder *bounder)
             TraceMark mark = bounder_begin(bounder);
             condition_note(bounder->values, test);
             trace_rule(bounder->trace, RULE_BOUND_RING, counter);
-            Range at = maximiser_range(&bounder->maximiser, &bounder->round_end, limit);
+            Range at = bounder_range(bounder, approach.limit);
             bool starts_inside =
                 id_equal(tested, next) || values_range(bounder->values, counter).umax < places;
             bounder_offer(bounder, mark,

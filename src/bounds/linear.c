@@ -90,6 +90,24 @@ Linear linear_replaced(const Linear *sum, const Values *values, ValueId old, Val
     return result;
 }
 
+Linear linear_on_edge(const Values *values, const Linear *sum, BlockId from, BlockId block)
+{
+    Linear result = {.constant = sum->constant, .failed = sum->failed};
+    for (uint32_t i = 0; i < sum->count; i++) {
+        Summand term = sum->terms[i];
+        const Value *phi = value_at(values->function, term.value);
+        if (phi->op == OP_PHI && id_equal(phi->block, block))
+            term.value = phi_operand_from(values->function, phi, from);
+        if (!id_exists(term.value))
+            result.failed = true;
+        else if (term.may_be_poison && value_at(values->function, term.value)->op != OP_INT)
+            linear_add_term(&result, term);
+        else
+            linear_add_value(&result, values, term.value, term.reading, term.factor);
+    }
+    return result;
+}
+
 uint32_t linear_latest(const Linear *sum, const Values *values)
 {
     assert(sum->count > 0);

@@ -2,6 +2,7 @@
 #ifndef IRF_BOUNDS_LINEAR_H
 #define IRF_BOUNDS_LINEAR_H
 
+#include "scev/phi.h"
 #include "value/values.h"
 
 /* Which number a value's bits stand for. A pointer stands for its address. */
@@ -39,6 +40,8 @@ void linear_add_term(Linear *sum, Summand term);
 void linear_add(Linear *sum, const Linear *other, int64_t factor);
 /* The sum with one value in the place of another. If that is needed, NO_VALUE makes it fail. */
 Linear linear_replaced(const Linear *sum, const Values *values, ValueId old, ValueId replacement);
+/* The sum with each phi of `block` replaced by its operand for the edge from `from`. */
+Linear linear_on_edge(const Values *values, const Linear *sum, BlockId from, BlockId block);
 /* Removes a term, and returns it. */
 Summand linear_take(Linear *sum, uint32_t index);
 

@@ -1,14 +1,14 @@
 #include "bounds/maximum.h"
 
+#include <stdlib.h>
+
 #include "bounds/definition.h"
-#include "bounds/field.h"
 #include "value/poison.h"
 
 enum {
     STEPS_PER_QUESTION = 48,
     DEEPEST = 20,
     MOST_CASES = 12,
-    MOST_PHI_OPERANDS = 64,
     CONDITIONS_TRIED = 4,
     SIBLINGS_TRIED = 4,
 };
@@ -23,6 +23,7 @@ typedef struct {
     SignedInt least, most; /* of the term's value */
     SignedInt best;
     Aim aim;
+    Condition differs; /* `term != other`, if it has a site; the sum is then their difference */
     TraceMark mark;
 } Elimination;
 
@@ -30,114 +31,11 @@ static SignedInt search(Maximiser *maximiser, const Linear *asked, const Point *
 
 void maximiser_start(Maximiser *maximiser, Values *values, LoopId loop)
 {
-    memset(maximiser, 0, offsetof(Maximiser, kept));
+    memset(maximiser, 0, offsetof(Maximiser, points));
     maximiser->values = values;
     maximiser->loop = loop;
     maximiser->cell = NO_CELL;
-}
-
-/* ---- Points and ranges ---- */
-
-Point point_before(Maximiser *maximiser, ValueId instruction)
-{
-    return (Point){instruction, NO_BLOCK, ++maximiser->points, .chosen = NO_VALUE,
-                   .unrolled = NO_BLOCK};
-}
-
-static void add_conditions(Point *point, const ConditionList *list)
-{
-    for (uint32_t i = 0; i < list->count && point->extra_count < MOST_EXTRA_CONDITIONS; i++)
-        point->extra[point->extra_count++] = list->items[i];
-}
-
-Point point_on_edge(Maximiser *maximiser, BlockId from, BlockId to)
-{
-    const Function *function = maximiser->values->function;
-    Point point = point_before(maximiser, block_terminator(function, from));
-    if (block_at(function, from)->successor_count > 1) {
-        ConditionList list;
-        conditions_of_edge(maximiser->values, from, to, &list);
-        add_conditions(&point, &list);
-        point.to = to;
-    }
-    return point;
-}
-
-static bool is_defined_at(const Values *values, ValueId value, const Point *point)
-{
-    return flow_precedes(values->function, values->flow, value, point->at);
-}
-
-/* Turns the condition so that `value` is on its left. False if it is on neither side. */
-static bool turn_towards(Condition *condition, ValueId value)
-{
-    if (id_equal(condition->right, value)) {
-        condition->right = condition->left;
-        condition->left = value;
-        condition->predicate = predicate_swapped(condition->predicate);
-    }
-    return id_equal(condition->left, value);
-}
-
-ValueId core_of(const Function *function, ValueId id)
-{
-    enum { MOST_LAYERS = 3 };
-    for (unsigned layer = 0; layer < MOST_LAYERS && id_exists(id); layer++) {
-        const Value *value = value_at(function, id);
-        OpForm form = op_info[value->op].form;
-        if (form != FORM_CAST &&
-            (form != FORM_INT_BINARY || !value_is_constant(function, operand(function, value, 1))))
-            break;
-        id = operand(function, value, 0);
-    }
-    return id;
-}
-
-static bool edge_bears_on(const Function *function, const Point *point, ValueId value)
-{
-    ValueId core = core_of(function, value);
-    for (uint32_t i = 0; id_exists(point->to) && i < point->extra_count; i++) {
-        if (id_equal(core_of(function, point->extra[i].left), core) ||
-            id_equal(core_of(function, point->extra[i].right), core))
-            return true;
-    }
-    return false;
-}
-
-static Range find_range(Values *values, ValueId value, const Point *point)
-{
-    const Function *function = values->function;
-    if (!is_defined_at(values, value, point))
-        return values_range(values, value);
-    Range range =
-        edge_bears_on(function, point, value)
-            ? values_range_on_edge(values, value, value_at(function, point->at)->block, point->to)
-            : values_range_at(values, value, point->at);
-    range = field_narrow(values, value, range, point->at, point->extra, point->extra_count);
-    for (uint32_t i = 0; i < point->extra_count; i++) {
-        Condition condition = point->extra[i];
-        if (value_at(function, condition.site)->op != OP_SELECT || !turn_towards(&condition, value))
-            continue;
-        condition_note(values, &condition);
-        range = range_restrict(condition.predicate, range,
-                               id_exists(condition.right) ? values_range(values, condition.right)
-                                                          : range_constant(0, range.width));
-    }
-    return range;
-}
-
-/* A traced run asks again, so that each proof has its own citation. */
-Range maximiser_range(Maximiser *maximiser, const Point *point, ValueId value)
-{
-    uint64_t key = map_key(point->serial, value.index);
-    uint32_t slot = (value.index + 7 * point->serial) % RANGES_KEPT;
-    if (maximiser->kept_keys[slot] == key && !maximiser->values->trace)
-        return maximiser->kept[slot];
-    Range range = find_range(maximiser->values, value, point);
-    if (point->later && is_defined_at(maximiser->values, value, point->later))
-        range = range_intersect(range, maximiser_range(maximiser, point->later, value));
-    maximiser->kept_keys[slot] = key;
-    return maximiser->kept[slot] = range;
+    points_start(&maximiser->points, values);
 }
 
 static bool is_sure(Values *values, const Summand *term, const Point *point)
@@ -149,7 +47,7 @@ static bool is_sure(Values *values, const Summand *term, const Point *point)
             id_equal(point->extra[i].right, term->value))
             return true;
     }
-    return is_defined_at(values, term->value, point) &&
+    return point_defines(values, point, term->value) &&
            never_poison_at(values, term->value, point->at);
 }
 
@@ -161,7 +59,7 @@ static SignedInt estimate(Maximiser *maximiser, const Linear *sum, int sign, con
         const Summand *term = &sum->terms[i];
         if (!is_sure(maximiser->values, term, point))
             return NO_LIMIT;
-        Range range = maximiser_range(maximiser, point, term->value);
+        Range range = point_range(&maximiser->points, point, term->value);
         if (term->reading == READ_EITHER)
             range = range_half(range, false);
         if (range_is_empty(range))
@@ -185,7 +83,13 @@ static bool is_open(const Elimination *step)
 /* Adds one case to the maximum over all. NO_LIMIT once the others need not be looked at. */
 static SignedInt with_case(const Elimination *step, SignedInt so_far, SignedInt found)
 {
-    return found >= MIN_OF(step->best, step->aim.useless) ? NO_LIMIT : MAX_OF(so_far, found);
+    return found >= step->aim.useless ? NO_LIMIT : MAX_OF(so_far, found);
+}
+
+/* The aim for one more case: it need not get below the others. */
+static Aim aim_of_case(const Elimination *step, SignedInt so_far)
+{
+    return (Aim){MAX_OF(step->aim.enough, so_far), step->aim.useless};
 }
 
 static void begin_attempt(Elimination *step)
@@ -197,6 +101,7 @@ static void end_attempt(Elimination *step, SignedInt result)
 {
     if (result < step->best) {
         step->best = result;
+        step->aim.useless = MIN_OF(step->aim.useless, result);
         return;
     }
     trace_discard(step->maximiser->values->trace, step->mark);
@@ -206,19 +111,21 @@ static void end_attempt(Elimination *step, SignedInt result)
 static SignedInt with_limit(const Elimination *step, const Linear *limit, int64_t scale,
                             const Point *point)
 {
-    Linear sum = {0};
-    linear_add(&sum, &step->rest, scale);
+    Linear sum = step->rest;
+    if (scale != 1)
+        linear_add(&sum, &step->rest, scale - 1);
     linear_add(&sum, limit, step->term.factor);
     SignedInt result =
         search(step->maximiser, &sum, point, scale == 1 ? step->aim : AIM_BELOW(NO_LIMIT));
     return result == NO_LIMIT || result == -NO_LIMIT ? result : floor_divide(result, scale);
 }
 
-static SignedInt with_value(const Elimination *step, ValueId value, const Point *point)
+/* The maximum of the sum, given that the term equals another value. */
+static SignedInt with_value(const Elimination *step, ValueId value, const Point *point, Aim aim)
 {
-    Linear limit = {0};
-    linear_add_value(&limit, step->maximiser->values, value, step->term.reading, 1);
-    return with_limit(step, &limit, 1, point);
+    Linear sum = step->rest;
+    linear_add_value(&sum, step->maximiser->values, value, step->term.reading, step->term.factor);
+    return search(step->maximiser, &sum, point, aim);
 }
 
 /* The value lies in [least, most] and is congruent to the sum. So it is at most the sum if that is
@@ -266,7 +173,7 @@ static bool try_cell(Elimination *step)
     if (!id_exists(same))
         return false;
     begin_attempt(step);
-    end_attempt(step, with_value(step, same, step->point));
+    end_attempt(step, with_value(step, same, step->point, step->aim));
     return true;
 }
 
@@ -276,7 +183,7 @@ static void try_limits(Elimination *step, const Value *value)
     Limits limits;
     begin_attempt(step);
     ValueId first = operand(maximiser->values->function, value, 0);
-    Range range = maximiser_range(maximiser, step->point, first);
+    Range range = point_range(&maximiser->points, step->point, first);
     if (value->op == OP_SDIV && range.smin < 0) {
         Linear negated = {0};
         linear_add_value(&negated, maximiser->values, first, READ_SIGNED, -1);
@@ -306,47 +213,16 @@ static void try_select(Elimination *step, const Value *select)
     for (uint32_t arm = 1; arm <= 2 && result < NO_LIMIT; arm++) {
         if (id_equal(step->point->chosen, test) && step->point->chosen_truth != (arm == 1))
             continue;
-        ConditionList list;
-        conditions_of_test(values, test, arm == 1, step->term.value, &list);
-        Point point = *step->point;
-        point.serial = ++step->maximiser->points;
-        point.chosen = test;
-        point.chosen_truth = arm == 1;
-        add_conditions(&point, &list);
-        result = with_case(step, result,
-                           with_value(step, operand(values->function, select, arm), &point));
+        Point point =
+            point_in_arm(&step->maximiser->points, step->point, step->term.value, arm == 1);
+        ValueId chosen = operand(values->function, select, arm);
+        result =
+            with_case(step, result, with_value(step, chosen, &point, aim_of_case(step, result)));
     }
     end_attempt(step, result);
 }
 
 /* ---- Phis ---- */
-
-ValueId phi_operand_from(const Function *function, const Value *phi, BlockId from)
-{
-    for (uint32_t i = 0; i < MIN_OF(phi->operand_count, MOST_PHI_OPERANDS); i++) {
-        if (id_equal(phi_source(function, phi, i), from))
-            return operand(function, phi, i);
-    }
-    return NO_VALUE;
-}
-
-Linear linear_on_edge(const Values *values, const Linear *sum, BlockId from, BlockId block)
-{
-    Linear result = {.constant = sum->constant, .failed = sum->failed};
-    for (uint32_t i = 0; i < sum->count; i++) {
-        Summand term = sum->terms[i];
-        const Value *phi = value_at(values->function, term.value);
-        if (phi->op == OP_PHI && id_equal(phi->block, block))
-            term.value = phi_operand_from(values->function, phi, from);
-        if (!id_exists(term.value))
-            result.failed = true;
-        else if (term.may_be_poison && value_at(values->function, term.value)->op != OP_INT)
-            linear_add_term(&result, term);
-        else
-            linear_add_value(&result, values, term.value, term.reading, term.factor);
-    }
-    return result;
-}
 
 /* Control did not come by an edge on which some phi takes a constant that it is known not to be. */
 static bool is_ruled_out(const Elimination *step, BlockId from, BlockId block)
@@ -361,7 +237,7 @@ static bool is_ruled_out(const Elimination *step, BlockId from, BlockId block)
         TraceMark mark = trace_open(step->maximiser->values->trace);
         Int bits;
         if (id_exists(incoming) && value_as_int(function, incoming, &bits) &&
-            !range_has(maximiser_range(step->maximiser, step->point, id), bits))
+            !range_has(point_range(&step->maximiser->points, step->point, id), bits))
             return true;
         trace_discard(step->maximiser->values->trace, mark);
     }
@@ -375,10 +251,10 @@ static bool is_contradicted(Values *values, const Point *edge, const Point *late
         const Condition *a = &edge->extra[i / later->extra_count],
                         *b = &later->extra[i % later->extra_count];
         if (a->predicate != predicate_inverse(b->predicate) || !id_equal(a->left, b->left) ||
-            !id_equal(a->right, b->right) || !is_defined_at(values, a->left, edge) ||
-            !is_defined_at(values, a->left, later) ||
+            !id_equal(a->right, b->right) || !point_defines(values, edge, a->left) ||
+            !point_defines(values, later, a->left) ||
             (id_exists(a->right) &&
-             (!is_defined_at(values, a->right, edge) || !is_defined_at(values, a->right, later))))
+             (!point_defines(values, edge, a->right) || !point_defines(values, later, a->right))))
             continue;
         condition_note(values, a);
         condition_note(values, b);
@@ -389,18 +265,18 @@ static bool is_contradicted(Values *values, const Point *edge, const Point *late
 
 /* The other terms are defined before the block, or are its phis too. No edge into it retreats, so
  * what is known of them at later points holds on the edge too. */
-static SignedInt on_edge(const Elimination *step, BlockId from, BlockId block)
+static SignedInt on_edge(const Elimination *step, BlockId from, BlockId block, Aim aim)
 {
     Maximiser *maximiser = step->maximiser;
     if (is_ruled_out(step, from, block))
         return -NO_LIMIT;
-    Point point = point_on_edge(maximiser, from, block);
+    Point point = point_on_edge(&maximiser->points, from, block);
     point.unrolled = step->point->unrolled;
     point.later = step->point->later ? step->point->later : step->point;
     if (is_contradicted(maximiser->values, &point, point.later))
         return -NO_LIMIT;
     Linear incoming = linear_on_edge(maximiser->values, step->sum, from, block);
-    return search(maximiser, &incoming, &point, step->aim);
+    return search(maximiser, &incoming, &point, aim);
 }
 
 /* The first edge on which the term is a constant, or 0. That case is the quickest, and the most
@@ -422,9 +298,10 @@ static void try_edges(Elimination *step, BlockId block, BlockList sources)
     uint32_t first = quickest_edge(step, sources);
     SignedInt result = -NO_LIMIT;
     begin_attempt(step);
-    for (uint32_t i = 0; i < sources.count && result < NO_LIMIT; i++)
-        result = with_case(step, result,
-                           on_edge(step, sources.items[(first + i) % sources.count], block));
+    for (uint32_t i = 0; i < sources.count && result < NO_LIMIT; i++) {
+        BlockId from = sources.items[(first + i) % sources.count];
+        result = with_case(step, result, on_edge(step, from, block, aim_of_case(step, result)));
+    }
     end_attempt(step, result);
 }
 
@@ -442,7 +319,7 @@ static void try_start_of_loop(Elimination *step, const Loop *loop)
     bool never_rises = id_exists(loop->entering);
     begin_attempt(step);
     for (uint32_t i = 0; never_rises && i < loop->latches.count; i++) {
-        Point point = point_on_edge(maximiser, loop->latches.items[i], loop->header);
+        Point point = point_on_edge(&maximiser->points, loop->latches.items[i], loop->header);
         point.unrolled = loop->header;
         Linear rise = linear_on_edge(maximiser->values, &own, loop->latches.items[i], loop->header);
         Summand before = own.terms[0];
@@ -493,28 +370,17 @@ static const Summand *term_of(const Linear *sum, ValueId value)
 }
 
 /* If `x - y` is at most 0 and is not 0, it is at most -1. */
-static void try_inequality(Elimination *step, const Condition *condition)
+static void try_difference(Elimination *step)
 {
-    const Summand *other = step->rest.count == 1 ? term_of(&step->rest, condition->right) : NULL;
-    if (other && other->factor == -step->term.factor && step->best == step->rest.constant) {
-        condition_note(step->maximiser->values, condition);
-        step->best -= other->factor < 0 ? -other->factor : other->factor;
+    if (step->best == step->rest.constant) {
+        condition_note(step->maximiser->values, &step->differs);
+        step->best -= llabs(step->term.factor);
     }
 }
 
-/* The other side must be defined earlier, or the search would go in circles. */
-static void try_condition(Elimination *step, const Condition *condition)
+static void try_order(Elimination *step, const Condition *condition)
 {
     Values *values = step->maximiser->values;
-    if (!id_exists(condition->right) ||
-        value_at(values->function, condition->right)->op == OP_INT ||
-        !flow_precedes(values->function, values->flow, condition->right, step->point->at) ||
-        definition_order(values, condition->right) >= definition_order(values, step->term.value))
-        return;
-    if (condition->predicate == ICMP_NE) {
-        try_inequality(step, condition);
-        return;
-    }
     bool upper = step->term.factor > 0;
     Reading reading = reading_of(condition->predicate);
     if (condition->predicate == ICMP_EQ ||
@@ -522,7 +388,7 @@ static void try_condition(Elimination *step, const Condition *condition)
         reading = step->term.reading;
     if ((condition->predicate & (upper ? IF_GREATER : IF_LESS)) ||
         !(step->term.reading & reading) ||
-        (step->rest.count && !term_of(&step->rest, condition->right) &&
+        (!term_of(&step->rest, condition->right) &&
          step->maximiser->steps_left < STEPS_PER_QUESTION / 2))
         return;
     begin_attempt(step);
@@ -532,10 +398,27 @@ static void try_condition(Elimination *step, const Condition *condition)
     end_attempt(step, with_limit(step, &limit, 1, step->point));
 }
 
+/* The other side must be defined earlier, or the search would go in circles. */
+static void try_condition(Elimination *step, const Condition *condition)
+{
+    Values *values = step->maximiser->values;
+    if (!id_exists(condition->right) ||
+        value_at(values->function, condition->right)->op == OP_INT ||
+        !point_defines(values, step->point, condition->right) ||
+        definition_order(values, condition->right) >= definition_order(values, step->term.value))
+        return;
+    const Summand *other = step->rest.terms;
+    if (condition->predicate != ICMP_NE)
+        try_order(step, condition);
+    else if (step->rest.count == 1 && id_equal(other->value, condition->right) &&
+             other->factor == -step->term.factor)
+        step->differs = *condition;
+}
+
 static void try_conditions(Elimination *step, const Point *point)
 {
     Values *values = step->maximiser->values;
-    if (!is_defined_at(values, step->term.value, point))
+    if (!is_open(step) || !point_defines(values, point, step->term.value))
         return;
     for (uint32_t i = 0; i < point->extra_count && is_open(step); i++) {
         Condition condition = point->extra[i];
@@ -576,7 +459,7 @@ static bool take_latest(Elimination *step)
     if (!is_sure(maximiser->values, &step->term, step->point))
         return false;
     step->term.may_be_poison = false;
-    Range range = maximiser_range(maximiser, step->point, step->term.value);
+    Range range = point_range(&maximiser->points, step->point, step->term.value);
     if (step->term.reading == READ_EITHER || range.smin >= 0) {
         range = range_half(range, false);
         step->term.reading = READ_EITHER;
@@ -598,32 +481,47 @@ static bool take_latest(Elimination *step)
     return false;
 }
 
-static void eliminate(Elimination *step)
+/* True if the definition is an equation, which leaves nothing for the term's range to add. */
+static bool try_definition(Elimination *step)
 {
-    Maximiser *maximiser = step->maximiser;
-    const Function *function = maximiser->values->function;
+    const Function *function = step->maximiser->values->function;
     const Value *value = value_at(function, step->term.value);
-    bool is_defined = try_congruence(step) || try_cell(step);
-    if (!is_defined && has_limits(function, value))
+    if (try_congruence(step) || try_cell(step))
+        return true;
+    if (has_limits(function, value))
         try_limits(step, value);
     else if (value->op == OP_SELECT && id_equal(operand_value(function, value, 0)->type, TYPE_I(1)))
         try_select(step, value);
     else if (value->op == OP_PHI)
         try_phi(step, value);
+    return false;
+}
+
+/* Conditions come first: they take few steps, and a definition may use up all that are left. Of a
+ * term alone, its range says as much as they do. */
+static void eliminate(Elimination *step)
+{
+    Maximiser *maximiser = step->maximiser;
+    step->differs.site = NO_VALUE;
+    if (step->rest.count)
+        try_conditions(step, step->point);
+    if (step->rest.count && step->point->later)
+        try_conditions(step, step->point->later);
+    if (step->best <= step->aim.enough)
+        return;
+
+    bool is_equated = try_definition(step);
     if (maximiser->given && maximiser->given->count && is_open(step))
         try_given(step);
-
     if (step->best > step->aim.enough) {
         SignedInt extreme = step->term.factor > 0 ? step->most : step->least;
         begin_attempt(step);
-        end_attempt(step, is_defined
+        end_attempt(step, is_equated
                               ? estimate(maximiser, step->sum, 1, step->point)
                               : with_limit(step, &(Linear){.constant = extreme}, 1, step->point));
     }
-    if (step->rest.count && is_open(step))
-        try_conditions(step, step->point);
-    if (step->rest.count && step->point->later && is_open(step))
-        try_conditions(step, step->point->later);
+    if (id_exists(step->differs.site))
+        try_difference(step);
 }
 
 /* A step `x + c` in the loop that its flags keep from wrapping is replaced without further ado:
@@ -639,7 +537,7 @@ static bool fold_step(Maximiser *maximiser, Linear *sum)
         term.reading == READ_EITHER ||
         !loop_contains(&values->flow->loops, maximiser->loop, value->block) ||
         !congruence_of(values, term.value, term.reading, &step) || step.sum.count != 1 ||
-        step.most == NO_LIMIT || (step.least < 0) != (term.reading == READ_SIGNED))
+        !congruence_is_exact(&step, term.reading))
         return false;
     trace_rule(values->trace, RULE_BOUND_NO_OVERFLOW, term.value);
     linear_take(sum, latest);

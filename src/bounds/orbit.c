@@ -116,10 +116,10 @@ static uint32_t add_checks(Orbit *orbit, Check *checks)
             continue;
         }
         condition_note(bounder->values, test);
-        checks[count++] = (Check){
-            node, i % 2 ? predicate_swapped(test->predicate) : test->predicate,
-            id_exists(other) ? maximiser_range(&bounder->maximiser, &bounder->round_end, other)
-                             : range_constant(0, values_width(bounder->values, own))};
+        checks[count++] =
+            (Check){node, i % 2 ? predicate_swapped(test->predicate) : test->predicate,
+                    id_exists(other) ? bounder_range(bounder, other)
+                                     : range_constant(0, values_width(bounder->values, own))};
     }
     return count;
 }
@@ -179,7 +179,7 @@ static SignedInt follow(Orbit *orbit, uint32_t next)
     for (uint32_t n = 1; n < orbit->count; n++) {
         Node *node = &orbit->nodes[n];
         if (!node->input_count)
-            node->range = maximiser_range(&bounder->maximiser, &bounder->round_end, node->value);
+            node->range = bounder_range(bounder, node->value);
     }
     Range range = range_on_entry(bounder, orbit->nodes[0].value);
     unsigned shift = zeros_per_round(orbit, &orbit->nodes[next]);
@@ -257,7 +257,7 @@ static bool is_tested_nonzero(Bounder *bounder, ValueId value)
 {
     for (uint32_t i = 0; i < bounder->test_count; i++) {
         if (id_equal(bounder->tests[i].left, value) || id_equal(bounder->tests[i].right, value))
-            return maximiser_range(&bounder->maximiser, &bounder->round_end, value).umin > 0;
+            return bounder_range(bounder, value).umin > 0;
     }
     return false;
 }
@@ -271,9 +271,8 @@ static void try_bits(Bounder *bounder, ValueId counter, ValueId next)
         bounder_abandon(bounder, mark);
         return;
     }
-    const Value *phi = value_at(bounder->function, counter);
     Int possible = int_mask(int_bit_length(range_on_entry(bounder, counter).umax));
-    ValueId start = phi_operand_from(bounder->function, phi, bounder->loop->entering);
+    ValueId start = bounder_start_of(bounder, counter);
     if (id_exists(start))
         possible &= ~values_bits(bounder->values, start).zeros;
     trace_rule(bounder->trace, RULE_BOUND_LOSES_BIT, counter);

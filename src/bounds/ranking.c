@@ -9,9 +9,8 @@ enum { MOST_GUESS_STEPS = 20, MOST_HALVINGS = 140 };
 static ValueId likely_source(const Bounder *bounder, const Value *value)
 {
     const Function *function = bounder->function;
-    LoopId inner = loop_headed_by(bounder->loops, value->block);
-    if (value->op == OP_PHI && id_exists(inner))
-        return phi_operand_from(function, value, loop_at(bounder->loops, inner)->entering);
+    if (value->op == OP_PHI && id_exists(loop_headed_by(bounder->loops, value->block)))
+        return phi_start(function, bounder->loops, value);
     Intrinsic intrinsic = value_intrinsic(function, value);
     bool is_extreme = intrinsic >= INTRINSIC_SMAX && intrinsic <= INTRINSIC_UMIN;
     if (value->op != OP_PHI && value->op != OP_SELECT && !is_extreme)
@@ -95,7 +94,7 @@ static SignedInt most_change(Bounder *bounder, const Linear *rank, int64_t facto
         linear_add(&change, rank, -before);
         Point point = loop->latches.count == 1
                           ? bounder->round_end
-                          : point_on_edge(&bounder->maximiser, latch, loop->header);
+                          : point_on_edge(&bounder->maximiser.points, latch, loop->header);
         SignedInt found = maximum_of(&bounder->maximiser, &change, &point, AIM_BELOW(useless));
         most = MAX_OF(most, found);
     }
@@ -161,7 +160,7 @@ static TraceMark begin_with(Bounder *bounder, const Slack *slack)
         condition_note(bounder->values, slack->tests[i]);
     trace_rule(bounder->trace, slack->rule, slack->site);
     if (bounder->trace && slack->rule == RULE_BOUND_SQUARE_CONFINES)
-        maximiser_range(&bounder->maximiser, slack->point, slack->site);
+        point_range(&bounder->maximiser.points, slack->point, slack->site);
     return mark;
 }
 
@@ -237,7 +236,6 @@ static bool descends(Bounder *bounder, const Slack *slack, const Linear *measure
 /* The height is not negative in each round that takes a backedge. */
 bool rank_try(Bounder *bounder, const Slack *slack, const Linear *rank)
 {
-
     TraceMark mark = begin_with(bounder, slack);
     Linear height = *rank;
     Descent descent;
@@ -296,8 +294,7 @@ static bool starts_above_floor(Bounder *bounder, const Linear *height)
     for (uint32_t i = 0; i < height->count; i++) {
         if (!bounder_is_counter(bounder, height->terms[i].value))
             continue;
-        const Value *phi = value_at(bounder->function, height->terms[i].value);
-        ValueId start = phi_operand_from(bounder->function, phi, from);
+        ValueId start = bounder_start_of(bounder, height->terms[i].value);
         if (!id_exists(start) || op_is_terminator(value_at(bounder->function, start)->op) ||
             !never_poison_at(bounder->values, start, block_terminator(bounder->function, from)))
             return false;

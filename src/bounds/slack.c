@@ -16,10 +16,10 @@ static Point point_of_test(Bounder *bounder, const Condition *test)
     if (id_exists(test->right) &&
         definition_order(values, test->right) > definition_order(values, last))
         last = test->right;
-    if (flow_precedes(bounder->function, values->flow, last, bounder->round_end.at))
+    if (point_defines(bounder->values, &bounder->round_end, last))
         return bounder->round_end;
     return point_before(
-        &bounder->maximiser,
+        &bounder->maximiser.points,
         block_terminator(bounder->function, value_at(bounder->function, last)->block));
 }
 
@@ -77,10 +77,10 @@ static void try_square(Bounder *bounder, ValueId side)
     if (!square || square->op != OP_MUL || !(square->flags & (FLAG_NUW | FLAG_NSW)) ||
         type_int_width(square->type) > WIDEST_TERM ||
         !id_equal(operand(bounder->function, square, 0), operand(bounder->function, square, 1)) ||
-        !flow_precedes(bounder->function, bounder->values->flow, side, bounder->round_end.at))
+        !point_defines(bounder->values, &bounder->round_end, side))
         return;
     TraceMark mark = trace_open(bounder->trace);
-    Range range = maximiser_range(&bounder->maximiser, &bounder->round_end, side);
+    Range range = bounder_range(bounder, side);
     Int most = square->flags & FLAG_NSW ? (Int)MAX_OF(range.smax, 0) : range.umax;
     trace_discard(bounder->trace, mark);
     Slack slack = {.sum.constant = square_root((uint64_t)most),
@@ -224,7 +224,7 @@ static void try_tested_address(Bounder *bounder, ValueId side, Tried *tried)
     const Value *gep = bounder_varies(bounder, side) ? value_at(bounder->function, side) : NULL;
     if (gep && gep->op == OP_GEP && (gep->flags & FLAG_INBOUNDS) &&
         (gep->flags & FLAG_CONSTANT_OFFSET) && gep->gep.offset != 0 &&
-        flow_precedes(bounder->function, bounder->values->flow, side, bounder->round_end.at))
+        point_defines(bounder->values, &bounder->round_end, side))
         try_object(bounder, side, 0, side, tried);
 }
 
@@ -250,9 +250,11 @@ void bound_by_objects(Bounder *bounder)
 static void try_type(Bounder *bounder, ValueId value, const Point *point, Tried *tried)
 {
     unsigned width = bounder_varies(bounder, value) ? values_width(bounder->values, value) : 0;
-    unsigned ways = value_is_pointer(bounder->function, width ? value : point->at) ? 2 : 4;
-    for (unsigned way = 0; width && width <= WIDEST_TERM && way < ways && !bounder->count->bounded;
-         way++) {
+    if (!width || width > WIDEST_TERM)
+        return;
+    /* Up and down, as unsigned; and but for an address, as signed too. */
+    unsigned ways = value_is_pointer(bounder->function, value) ? 2 : 4;
+    for (unsigned way = 0; way < ways && !bounder->count->bounded; way++) {
         bool is_signed = way & 2, rises = !(way & 1);
         Slack slack = {.point = point,
                        .rule = RULE_BOUND_TYPE_CONFINES,
@@ -276,10 +278,9 @@ static void try_type(Bounder *bounder, ValueId value, const Point *point, Tried 
 static void try_if_never_poison(Bounder *bounder, ValueId value, Tried *tried)
 {
     TraceMark mark = trace_open(bounder->trace);
-    bool is_sure =
-        !bounder->count->bounded && bounder_varies(bounder, value) &&
-        flow_precedes(bounder->function, bounder->values->flow, value, bounder->round_end.at) &&
-        never_poison_at(bounder->values, value, bounder->round_end.at);
+    bool is_sure = !bounder->count->bounded && bounder_varies(bounder, value) &&
+                   point_defines(bounder->values, &bounder->round_end, value) &&
+                   never_poison_at(bounder->values, value, bounder->round_end.at);
     trace_discard(bounder->trace, mark);
     if (is_sure)
         try_type(bounder, value, &bounder->round_end, tried);

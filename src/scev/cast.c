@@ -2,11 +2,6 @@
  * the sum does not wrap, which is in widen.c. */
 #include "scev/node.h"
 
-static bool is_cast(const Expr *node)
-{
-    return node->kind >= EXPR_TRUNC && node->kind <= EXPR_SEXT;
-}
-
 /* Truncation commutes with sums and products. It moves inward unless that would multiply it. */
 static ExprId truncate_operands(Exprs *exprs, const Expr *node, unsigned width)
 {
@@ -14,8 +9,8 @@ static ExprId truncate_operands(Exprs *exprs, const Expr *node, unsigned width)
     unsigned new_casts = 0;
     for (uint32_t i = 0; i < node->operand_count; i++) {
         operands[i] = expr_resize(exprs, EXPR_ZEXT, node->operands[i], width);
-        new_casts +=
-            expr_is(exprs, operands[i], EXPR_TRUNC) && !is_cast(expr_at(exprs, node->operands[i]));
+        new_casts += expr_is(exprs, operands[i], EXPR_TRUNC) &&
+                     !kind_is_cast(expr_at(exprs, node->operands[i])->kind);
     }
     if (new_casts > 1 && node->kind != EXPR_RECURRENCE)
         return NO_EXPR;
@@ -25,7 +20,7 @@ static ExprId truncate_operands(Exprs *exprs, const Expr *node, unsigned width)
 static ExprId truncate(Exprs *exprs, ExprId expr, unsigned width)
 {
     const Expr *node = expr_at(exprs, expr);
-    if (is_cast(node))
+    if (kind_is_cast(node->kind))
         return expr_resize(exprs, node->kind, node->operands[0], width);
     if (node->kind == EXPR_ADD || node->kind == EXPR_MUL || node->kind == EXPR_RECURRENCE) {
         ExprId moved = truncate_operands(exprs, node, width);

@@ -59,8 +59,7 @@ static ExprId choose_by_zero(Translation *translation, const Value *test, ExprId
     return NO_EXPR;
 }
 
-/* Between truth values, `c ? x : k` is `k + (c and x - k)`, where x is looked at only if c holds.
- */
+/* Between truth values, `c ? x : k` is `k + (c and x - k)`, with a sequential `and`. */
 static ExprId choose_truth(Translation *translation, ValueId condition, ExprId yes, ExprId no)
 {
     Exprs *exprs = translation->exprs;

@@ -51,6 +51,10 @@ LoopCount *evolution_count(Evolution *evolution, LoopId loop);
 /* Null if the loop has not been counted yet. */
 const LoopCount *evolution_known_count(const Evolution *evolution, LoopId loop);
 
+/* Is the loop bound to go round until the branch that ends `block` leaves it: it has no other way
+ * out, no way to stop, and no inner cycle that spins? If so, adds what that rests on. */
+bool evolution_leaves_only_at(Evolution *evolution, LoopId loop, BlockId block, uint8_t *rests_on);
+
 /* A number that divides the exact count plus one; 1 if none is known. */
 uint32_t evolution_trip_multiple(Evolution *evolution, LoopId loop);
 

@@ -5,8 +5,7 @@
 enum { MOST_ENDED_LOOPS = 2 };
 
 /* A local expression with each phi of the loop replaced by its recurrence. NO_EXPR if anything else
- * in it varies, or a phi depends on itself. Then each phi on that cycle fails, whichever is first.
- */
+ * in it varies, or a phi depends on itself: then all on that cycle fail, whichever is first. */
 static ExprId resolve(Translation *translation, ExprId local, LoopId loop)
 {
     Exprs *exprs = translation->exprs;
@@ -71,15 +70,6 @@ static unsigned count_ended_loops(const Exprs *exprs, ExprId expr, LoopId loop)
     return count;
 }
 
-ValueId counter_start(const Translation *translation, const Value *phi)
-{
-    const Loop *loop = loop_at(translation->loops, loop_of(translation->loops, phi->block));
-    for (uint32_t i = 0; i < MIN_OF(phi->operand_count, WIDEST_PHI_REREAD); i++)
-        if (id_equal(phi_source(translation->function, phi, i), loop->entering))
-            return operand(translation->function, phi, i);
-    return NO_VALUE;
-}
-
 /* Where loop after loop counts on from the last, the start is named rather than spelled out. */
 static ExprId start_of(Translation *translation, const Value *phi, LoopId loop)
 {
@@ -87,7 +77,7 @@ static ExprId start_of(Translation *translation, const Value *phi, LoopId loop)
     ExprId start = common_incoming(translation, phi, false);
     if (!id_exists(start) || count_ended_loops(exprs, start, loop) <= MOST_ENDED_LOOPS)
         return start;
-    ValueId first = counter_start(translation, phi);
+    ValueId first = phi_start(translation->function, translation->loops, phi);
     return id_exists(first) ? expr_value(exprs, first, expr_width(exprs, start), NO_LOOP) : start;
 }
 

@@ -35,7 +35,6 @@ static unsigned steps_onward(bool falls)
 static bool must_land(Race *race, bool falls)
 {
     Race attempt = *race;
-
     if (!test_is_only_way_out(race->counting, &race->test) ||
         !race_steps(&attempt, false, steps_onward(falls)) || !race_cannot_overflow(&attempt))
         return false;

@@ -30,15 +30,6 @@ Counting counting_of(Evolution *evolution, LoopId loop, Assumptions *assumptions
         assumptions};
 }
 
-bool test_is_only_way_out(const Counting *counting, const Test *test)
-{
-    Evolution *evolution = counting->evolution;
-    return test->is_whole &&
-           id_equal(value_at(evolution->function, test->at)->block, counting->only_exit) &&
-           !(context_loop_effects(evolution->values->context, counting->loop) &
-             (MAY_STOP | MAY_UNWIND));
-}
-
 uint8_t trust_within(const Counting *counting, ValueId value)
 {
     Evolution *evolution = counting->evolution;

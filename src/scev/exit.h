@@ -90,15 +90,15 @@ ExitCount exit_first_of(const Counting *counting, const ExitCount *parts, uint32
 /* exit.c */
 Counting counting_of(Evolution *evolution, LoopId loop, Assumptions *assumptions);
 ExitCount exit_count(const Counting *counting, BlockId block);
-/* Is the loop bound to go on until this test ends it, with no other way out or way to stop? */
-bool test_is_only_way_out(const Counting *counting, const Test *test);
 /* The MARKS_OF_TRUST of a value that has been translated, if it is in the loop. */
 uint8_t trust_within(const Counting *counting, ValueId value);
 
 ExitCount count_branch(const Counting *counting, ValueId branch, bool stay_if); /* clause.c */
 ExitCount test_count(const Counting *counting, Test test);                      /* test.c */
 
-/* race.c: may the race take for granted that its test ends the loop? If so, it now rests on
+/* race.c: has the loop no way out but this test, and no way to stop? */
+bool test_is_only_way_out(const Counting *counting, const Test *test);
+/* May the race take for granted that its test ends the loop? If so, it now rests on
  * progress. */
 bool race_must_end(Race *race);
 /* May it take for granted that the counter is never left to overflow? */

@@ -8,14 +8,6 @@ typedef struct {
     ExprId items[2 * EXPR_MAX_OPERANDS];
 } Choices;
 
-static bool is_among(const ExprId *items, uint32_t count, ExprId wanted)
-{
-    for (uint32_t i = 0; i < count; i++)
-        if (id_equal(items[i], wanted))
-            return true;
-    return false;
-}
-
 static void gather(const Exprs *exprs, Choices *choices, ExprId expr)
 {
     const Expr *node = expr_at(exprs, expr);
@@ -25,7 +17,7 @@ static void gather(const Exprs *exprs, Choices *choices, ExprId expr)
     else if (node->kind == choices->kind)
         for (uint32_t i = 0; i < node->operand_count; i++)
             gather(exprs, choices, node->operands[i]);
-    else if (!is_among(choices->items, choices->count, expr))
+    else if (!expr_is_among(choices->items, choices->count, expr))
         choices->items[choices->count++] = expr;
 }
 
@@ -57,7 +49,7 @@ typedef VEC(ExprId) ExprList;
 static void append_once(Exprs *exprs, ExprList *list, ExprId expr)
 {
     uint32_t recent = MIN_OF(list->count, EXPR_MAX_OPERANDS); /* so that a long list stays linear */
-    if (!is_among(list->items + list->count - recent, recent, expr))
+    if (!expr_is_among(list->items + list->count - recent, recent, expr))
         vec_push(exprs->arena, list, expr);
 }
 

@@ -52,7 +52,7 @@ static ExprId least_of(Exprs *exprs, const ExprId *rounds, uint32_t count, bool 
     return least;
 }
 
-/* The bound, and the obstacle that tells most: the table lists those last. */
+/* The bound, and the obstacle that tells most: reason/rules/scev.def lists those last. */
 static ExitCount least_bound(const ExitCount *parts, uint32_t count)
 {
     ExitCount first = exit_never();
@@ -89,7 +89,6 @@ ExitCount exit_first_of(const Counting *counting, const ExitCount *parts, uint32
     uint8_t all_rest_on = 0;
     for (const ExitCount *part = parts; part < parts + count; part++) {
         is_exact &= part->never || id_exists(part->exact) || id_exists(part->when);
-
         all_rest_on |= part->rests_on;
     }
 

@@ -173,7 +173,7 @@ static void put_node(const Printer *printer, const FormulaNode *node, bool as_po
         put_leaf(printer, node, as_pointer);
         return;
     }
-    if (node->kind <= EXPR_SEXT) {
+    if (kind_is_cast(node->kind)) {
         put_cast(printer, node);
         return;
     }

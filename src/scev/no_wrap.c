@@ -85,7 +85,7 @@ static unsigned flags_as(Evolution *evolution, ValueId id, ExprKind kind, ExprId
 {
     Translation *translation = translation_of(evolution);
     const Value *value = value_at(evolution->function, id);
-    unsigned flags = value->flags & FLAG_DISJOINT ? BOTH_FLAGS : value->flags & BOTH_FLAGS;
+    unsigned flags = no_wrap_flags(value);
     if (kind == EXPR_ADD && value->op == OP_GEP) {
         *second = translate_offset(translation, value);
         bool rises = id_exists(*second) && evolution_range_of(evolution, *second, id).smin >= 0;
@@ -134,14 +134,6 @@ static unsigned collect_terms(Terms *terms, ValueId id, ExprId expr, unsigned de
     return flags ? flags & collect_terms(terms, other, second, depth + 1) : 0;
 }
 
-static bool is_operand(const Expr *node, ExprId expr)
-{
-    for (uint32_t i = 0; i < node->operand_count; i++)
-        if (id_equal(node->operands[i], expr))
-            return true;
-    return false;
-}
-
 /* Unsigned terms only grow a sum, so `nuw` on each instruction covers every order and grouping.
  * That is not so for `nsw`, nor for a product, which a zero may bring back. */
 static unsigned flags_by_poison(Evolution *evolution, ValueId id, ExprId expr)
@@ -150,14 +142,14 @@ static unsigned flags_by_poison(Evolution *evolution, ValueId id, ExprId expr)
     Terms terms = {.evolution = evolution, .kind = node->kind};
     unsigned flags = collect_terms(&terms, id, expr, 0);
     bool is_as_written =
-        terms.count == 2 && node->operand_count == 2 && is_operand(node, terms.terms[0]) &&
-        is_operand(node, terms.terms[1]) &&
+        terms.count == 2 && node->operand_count == 2 && node_has_operand(node, terms.terms[0]) &&
+        node_has_operand(node, terms.terms[1]) &&
         id_equal(terms.terms[0], terms.terms[1]) == id_equal(node->operands[0], node->operands[1]);
     if (!is_as_written)
         flags &= node->kind == EXPR_ADD ? FLAG_NUW : 0;
     for (uint32_t i = 0; flags && i < terms.count; i++)
         if (expr_is(&evolution->exprs, terms.terms[i], EXPR_RECURRENCE) &&
-            !is_operand(node, terms.terms[i]))
+            !node_has_operand(node, terms.terms[i]))
             flags = 0; /* it was merged with other terms */
     if (!flags || !poison_is_ub(evolution->values, id))
         return 0;

@@ -153,7 +153,7 @@ void node_sort(const Exprs *exprs, ExprId *operands, uint32_t count)
 ExprId expr_rebuild(Exprs *exprs, const Expr *model, const ExprId *operands)
 {
     uint32_t count = model->operand_count;
-    if (model->kind <= EXPR_SEXT)
+    if (kind_is_cast(model->kind))
         return expr_resize(exprs, model->kind, operands[0], model->width);
     if (model->kind == EXPR_UDIV)
         return expr_udiv(exprs, operands[0], operands[1]);

@@ -33,6 +33,24 @@ static inline bool expr_is_recurrence_of(const Exprs *exprs, ExprId id, LoopId l
     return expr_is(exprs, id, EXPR_RECURRENCE) && id_equal(expr_at(exprs, id)->loop, loop);
 }
 
+static inline bool expr_is_among(const ExprId *items, uint32_t count, ExprId wanted)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (id_equal(items[i], wanted))
+            return true;
+    return false;
+}
+
+static inline bool node_has_operand(const Expr *node, ExprId operand)
+{
+    return expr_is_among(node->operands, node->operand_count, operand);
+}
+
+static inline bool kind_is_cast(ExprKind kind)
+{
+    return kind >= EXPR_TRUNC && kind <= EXPR_SEXT;
+}
+
 static inline bool kind_is_extreme(ExprKind kind)
 {
     return kind >= EXPR_UMAX && kind <= EXPR_UMIN_SEQ;
@@ -56,6 +74,11 @@ static inline ExprKind extreme_picking(Predicate order)
     if (order & AS_SIGNED)
         return order & IF_LESS ? EXPR_SMIN : EXPR_SMAX;
     return order & IF_LESS ? EXPR_UMIN : EXPR_UMAX;
+}
+
+static inline bool order_is_greater(Predicate predicate)
+{
+    return (predicate & IF_GREATER) && !(predicate & IF_LESS);
 }
 
 /* The bits to flip so that numbers stand in an order as they do in the unsigned, rising one. */

@@ -39,6 +39,25 @@ static bool inner_cycles_end(const Counting *counting, uint8_t *rests_on)
            is_promised_to_end(context, counting->loop);
 }
 
+static bool is_only_way_out(const Counting *counting, BlockId block)
+{
+    Context *context = counting->evolution->values->context;
+    return id_equal(block, counting->only_exit) &&
+           !(context_loop_effects(context, counting->loop) & (MAY_STOP | MAY_UNWIND));
+}
+
+bool test_is_only_way_out(const Counting *counting, const Test *test)
+{
+    return test->is_whole &&
+           is_only_way_out(counting, value_at(counting->evolution->function, test->at)->block);
+}
+
+bool evolution_leaves_only_at(Evolution *evolution, LoopId loop, BlockId block, uint8_t *rests_on)
+{
+    Counting counting = counting_of(evolution, loop, NULL);
+    return is_only_way_out(&counting, block) && inner_cycles_end(&counting, rests_on);
+}
+
 /* Nothing but the test keeps the loop from running for ever. */
 static bool runs_until_test(Race *race, uint8_t rests_on)
 {

@@ -8,7 +8,6 @@
 enum {
     MOST_GUARDS_READ = 48, /* conditions on a single value have no limit: see value/values.h */
     MOST_GUARDS = 24,
-
     QUESTION_BUDGET = 120,
 };
 
@@ -28,7 +27,7 @@ Fact *scene_add_fact(Scene *scene, Predicate predicate, ExprId a, ExprId b)
     if (!id_exists(a) || !id_exists(b) || id_equal(a, b) || scene->fact_count == MOST_FACTS)
         return NULL;
     assert(expr_width(scene->exprs, a) == expr_width(scene->exprs, b));
-    bool is_turned = (predicate & IF_GREATER) && !(predicate & IF_LESS);
+    bool is_turned = order_is_greater(predicate);
     Fact *fact = &scene->facts[scene->fact_count++];
     *fact = (Fact){
         .predicate = is_turned ? predicate_swapped(predicate) : predicate,
@@ -177,7 +176,7 @@ static void widen_facts(Scene *scene, const Expr *cast)
             expr_is(exprs, fact->left, EXPR_CONSTANT) || expr_is(exprs, fact->right, EXPR_CONSTANT))
             continue;
         if (cast->kind == EXPR_ZEXT && (fact->predicate & AS_SIGNED) &&
-            scene_range_of_part(scene, fact->left).smin < 0)
+            scene_range_as_studied(scene, fact->left).smin < 0)
             continue;
         fact->is_widened = true;
         Fact *wide = scene_add_fact(scene, fact->predicate,
@@ -234,7 +233,7 @@ static void study_recurrence(Scene *scene, ExprId expr, const Expr *node)
         return;
     }
     study(scene, round);
-    Range step = scene_range_of_part(scene, node->operands[1]);
+    Range step = scene_range_as_studied(scene, node->operands[1]);
     unsigned steps = step.smin >= 0 || step.smax < 0 ? scene_steps_until(scene, expr, rounds) : 0;
     ExprId last = steps ? expr_in_round(exprs, expr, rounds) : NO_EXPR;
     Predicate order = step.smin >= 0 ? ICMP_ULE : ICMP_UGE;
@@ -248,10 +247,8 @@ static void study_recurrence(Scene *scene, ExprId expr, const Expr *node)
 
 static bool begin_study(Scene *scene, ExprId expr)
 {
-    for (uint32_t i = 0; i < scene->studied_count; i++)
-        if (id_equal(scene->studied[i], expr))
-            return false;
-    if (scene->studied_count == MOST_STUDIED)
+    if (scene->studied_count == MOST_STUDIED ||
+        expr_is_among(scene->studied, scene->studied_count, expr))
         return false;
     scene->studied[scene->studied_count++] = expr;
     return true;

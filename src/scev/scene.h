@@ -75,15 +75,18 @@ Fact *scene_add_fact(Scene *scene, Predicate predicate, ExprId a, ExprId b);
 void scene_assume_defined(Scene *scene, ValueId root);
 /* Adds the facts that bear on the expression, and starts a new question. */
 void scene_study(Scene *scene, ExprId expr);
-/* As `scene_range`, within the question in hand. */
+/* As `scene_range`, within the question in hand: they add no facts and renew no budget. */
+Range scene_range_as_studied(Scene *scene, ExprId expr);
 Range scene_range_of_sum(Scene *scene, const Sum *sum);
-Range scene_plain_range(Scene *scene, ExprId expr); /* without the facts */
-Range scene_range_of_part(Scene *scene, ExprId expr);
+/* The same without the facts. */
+Range scene_plain_range(Scene *scene, ExprId expr);
 /* The Steps of an affine recurrence in the rounds up to this one, whether they run or not. */
 unsigned scene_steps_until(Scene *scene, ExprId recurrence, ExprId last_round);
 /* The point at which to ask of a leaf: NO_VALUE if it need not be defined at the scene's. */
 ValueId scene_point_for(const Scene *scene, ValueId leaf);
+/* As `values_multiple_at`. */
 Int scene_multiple_of_leaf(Scene *scene, const Expr *leaf);
+/* Is the value defined within the loop that is being counted? */
 bool scene_is_inner(const Scene *scene, ValueId value);
 /* The count of a loop if it is known to be bounded, or null. */
 const struct LoopCount *scene_count(Scene *scene, LoopId loop);

@@ -50,7 +50,7 @@ static void add_low_bits(Scene *scene, Sum *low, ExprId expr, Int factor)
         unsigned zeros = int_trailing_zeros(times, low->width);
         if (zeros >= low->width)
             continue;
-        if (atom->kind <= EXPR_SEXT && expr_width(scene->exprs, atom->operands[0]) >= low->width)
+        if (kind_is_cast(atom->kind) && expr_width(scene->exprs, atom->operands[0]) >= low->width)
             add_low_bits(scene, low, atom->operands[0], times);
         else if (low_zeros_of_atom(scene, atom, low->width - zeros) < low->width - zeros)
             sum_add_atom(low, term->atom, times);
@@ -75,8 +75,7 @@ static void subtract_equation(Scene *scene, Sum *low, const Fact *fact)
     }
 }
 
-/* The lowest `count` bits of the expression, without the terms that are known to leave them zero.
- */
+/* The lowest `count` bits of the expression, without the terms known to leave them zero. */
 static void find_low_bits(Scene *scene, Sum *low, ExprId expr, unsigned count)
 {
     const Expr *node = expr_at(scene->exprs, expr);
@@ -152,13 +151,13 @@ static bool divides_terms(Scene *scene, Int odd, ExprId expr, const Form *sum, u
         Int size = modular_magnitude(term->factor, width), lacking = odd / int_gcd(odd, size);
         if (size >> 32 || (lacking > 1 && !has_odd_divisor(scene, lacking, term->atom, depth)))
             return false;
-        Range atom = scene_range_of_part(scene, term->atom);
+        Range atom = scene_range_as_studied(scene, term->atom);
         SignedInt factor = int_signed(term->factor, width);
         least += factor * (SignedInt)(factor > 0 ? atom.umin : atom.umax);
         most += factor * (SignedInt)(factor > 0 ? atom.umax : atom.umin);
     }
     SignedInt modulus = (SignedInt)1 << width;
-    Range wrapped = scene_range_of_part(scene, expr);
+    Range wrapped = scene_range_as_studied(scene, expr);
     return least > (SignedInt)wrapped.umax - modulus && most < (SignedInt)wrapped.umin + modulus;
 }
 

@@ -28,8 +28,8 @@ static ExprId first_of(Scene *scene, ValueId value, LoopId loop)
     return expr_is_invariant(scene->exprs, expr, loop) ? expr : NO_EXPR;
 }
 
-/* `from order to`. If they are a constant apart, that only says that `to` is as far from the end.
- */
+/* Adds the fact `from order to`, where `to` is `from + gain`. With a constant gain it is put as a
+ * limit on `to` alone: that lies at least so far from the end of its type. */
 static void assume_move(Scene *scene, Predicate order, ExprId from, ExprId to, Range gain)
 {
     if (range_is_constant(gain)) {

@@ -29,7 +29,7 @@ static SignedInt gap_by_ranges(Scene *scene, bool is_signed, ExprId a, ExprId b)
 {
     if (id_equal(a, b))
         return 0;
-    Range low = scene_range_of_part(scene, a), high = scene_range_of_part(scene, b);
+    Range low = scene_range_as_studied(scene, a), high = scene_range_as_studied(scene, b);
     SignedInt floor = is_signed ? high.smin - low.smax : (SignedInt)(high.umin - low.umax);
     return raise_gap(floor, range_of_difference(scene, a, b));
 }
@@ -41,8 +41,8 @@ static bool holds_in_order(Scene *scene, const Fact *fact, bool is_signed)
         return fact->predicate == ICMP_EQ;
     if (!(fact->predicate & AS_SIGNED) == !is_signed)
         return true;
-    Range left = scene_range_of_part(scene, fact->left);
-    Range right = scene_range_of_part(scene, fact->right);
+    Range left = scene_range_as_studied(scene, fact->left);
+    Range right = scene_range_as_studied(scene, fact->right);
     return is_signed ? right.smin >= 0 || left.smax < 0 : left.smin >= 0 || right.smax < 0;
 }
 
@@ -53,14 +53,13 @@ typedef struct {
 
 static SignedInt find_gap(const Order *order, ExprId a, ExprId b, SignedInt wanted, unsigned depth);
 
-/* Through a fact `x <= y` where x is near `a` or y is near `b`. Any gap less than `wanted` fails.
- */
+/* Is the gap at least `wanted`, through a fact `x <= y` in which x is a constant away from `a`, or
+ * y from `b`? */
 static bool bridge(const Order *order, const Fact *fact, bool is_turned, ExprId a, ExprId b,
                    SignedInt wanted, unsigned depth)
 {
     Scene *scene = order->scene;
     ExprId x = is_turned ? fact->right : fact->left, y = is_turned ? fact->left : fact->right;
-
     bool starts_near =
         !expr_is(scene->exprs, x, EXPR_CONSTANT) && expr_differ_by_constant(scene->exprs, a, x);
     bool ends_near = !starts_near && !expr_is(scene->exprs, y, EXPR_CONSTANT) &&
@@ -127,11 +126,11 @@ static bool proves(Scene *scene, Predicate predicate, ExprId a, ExprId b)
 {
     if (id_equal(a, b))
         return predicate & IF_EQUAL;
-    if ((predicate & IF_GREATER) && !(predicate & IF_LESS))
+    if (order_is_greater(predicate))
         return proves(scene, predicate_swapped(predicate), b, a);
     if (is_stated(scene, predicate, a, b))
         return true;
-    Range first = scene_range_of_part(scene, a), second = scene_range_of_part(scene, b);
+    Range first = scene_range_as_studied(scene, a), second = scene_range_as_studied(scene, b);
     if (range_proves(predicate, first, second))
         return true;
     if (range_proves(predicate_inverse(predicate), first, second))
@@ -166,9 +165,9 @@ unsigned scene_steps_until(Scene *scene, ExprId recurrence, ExprId last_round)
 {
     Exprs *exprs = scene->exprs;
     const Expr *node = expr_at(exprs, recurrence);
-    Range start = scene_range_of_part(scene, node->operands[0]);
-    Range step = scene_range_of_part(scene, node->operands[1]);
-    Int most = scene_range_of_part(scene, last_round).umax, travel;
+    Range start = scene_range_as_studied(scene, node->operands[0]);
+    Range step = scene_range_as_studied(scene, node->operands[1]);
+    Int most = scene_range_as_studied(scene, last_round).umax, travel;
     unsigned steps = steps_within(start, step, most);
     bool rises = step.smin >= 0;
     if ((!rises && step.smax >= 0) ||
@@ -191,8 +190,8 @@ unsigned scene_steps(Scene *scene, ExprId recurrence)
     const LoopCount *count = scene_count(scene, node->loop);
     if (!count)
         return 0;
-    unsigned steps = steps_within(scene_range_of_part(scene, node->operands[0]),
-                                  scene_range_of_part(scene, node->operands[1]), count->max);
+    unsigned steps = steps_within(scene_range_as_studied(scene, node->operands[0]),
+                                  scene_range_as_studied(scene, node->operands[1]), count->max);
     if (!id_exists(count->symbolic_max) || ((steps & STEPS_OFFSET) && (steps & STEPS_SIGNED)) ||
         expr_at(scene->exprs, count->symbolic_max)->size > LARGEST_STUDIED_COUNT)
         return steps;

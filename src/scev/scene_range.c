@@ -146,7 +146,7 @@ static Range range_of_operator(Scene *scene, const Expr *node, unsigned level)
     if (node->kind == EXPR_RECURRENCE)
         return range_of_recurrence(scene, node, level);
     Range range = range_at_level(scene, node->operands[0], level);
-    if (node->kind <= EXPR_SEXT)
+    if (kind_is_cast(node->kind))
         return range_cast(casts[node->kind], 0, range, node->width);
     for (uint32_t i = 1; i < node->operand_count; i++)
         range = combine(node->kind, range, range_at_level(scene, node->operands[i], level));
@@ -155,7 +155,8 @@ static Range range_of_operator(Scene *scene, const Expr *node, unsigned level)
 
 /* ---- From the facts ---- */
 
-typedef enum { PART_LEFT, PART_RIGHT, PART_GAP, PARTS } Part;
+/* A fact bounds each of its sides, and the gap `right - left`. */
+typedef enum { PART_LEFT, PART_RIGHT, PART_GAP } Part;
 
 static Range range_of_part(Scene *scene, const Fact *fact, Part part, unsigned level)
 {
@@ -231,7 +232,6 @@ typedef struct {
     const Form *origin; /* the sum that was asked about, if its atoms are smaller than it is */
     const Form *sum;
     unsigned level;
-
     Range range;
 } Refiner;
 
@@ -265,7 +265,7 @@ static void refine_by_part(Refiner *refiner, const Fact *fact, Part part, const 
     refiner->range = better;
 }
 
-/* A part of one atom says nothing that the range of that atom does not. */
+/* To a longer sum, a part of one atom adds nothing that the range of that atom does not. */
 static void refine_if_new(Refiner *refiner, const Fact *fact, Part part, const Form *form)
 {
     if (refiner->scene->budget && (form->count > 1 || refiner->sum->count == 1))
@@ -374,7 +374,7 @@ Range scene_plain_range(Scene *scene, ExprId expr)
     return range_at_level(scene, expr, 0);
 }
 
-Range scene_range_of_part(Scene *scene, ExprId expr)
+Range scene_range_as_studied(Scene *scene, ExprId expr)
 {
     return range_at_level(scene, expr, TOP_LEVEL);
 }
@@ -391,7 +391,7 @@ Range scene_range_of_sum(Scene *scene, const Sum *sum)
 Range scene_range(Scene *scene, ExprId expr)
 {
     scene_study(scene, expr);
-    return scene_range_of_part(scene, expr);
+    return scene_range_as_studied(scene, expr);
 }
 
 Range range_without_facts(Evolution *evolution, ExprId expr, ValueId at)

@@ -11,14 +11,14 @@ typedef struct {
     Int bits;
     GlobalId base;
     bool is_known;
-} Cell;
+} Datum;
 
 typedef struct {
     const Value *value;
     const Value *source; /* whose operands it takes: itself, or the call that it extracts from */
     uint8_t operands[MOST_OPERANDS]; /* of a phi, the first is what it takes on a backedge */
     bool is_fixed, is_carried;
-    Cell cell;
+    Datum datum;
 } Slot;
 
 typedef struct {
@@ -28,11 +28,11 @@ typedef struct {
     Slot slots[MOST_SLOTS];
 } Machine;
 
-static const Cell unknown = {0};
+static const Datum unknown = {0};
 
-static Cell number(Int bits)
+static Datum number(Int bits)
 {
-    return (Cell){bits, NO_GLOBAL, true};
+    return (Datum){bits, NO_GLOBAL, true};
 }
 
 static unsigned width_of(const Machine *machine, const Value *value)
@@ -41,7 +41,7 @@ static unsigned width_of(const Machine *machine, const Value *value)
 }
 
 /* A value from outside the loop. */
-static Cell cell_of(const Machine *machine, ValueId id)
+static Datum datum_of(const Machine *machine, ValueId id)
 {
     const Function *function = machine->function;
     const Value *value = value_at(function, id);
@@ -51,7 +51,7 @@ static Cell cell_of(const Machine *machine, ValueId id)
         value = operand_value(function, value, 0);
     }
     if (value->op == OP_GLOBAL && !global_at(function->module, value->global)->is_thread_local)
-        return (Cell){bits, value->global, true};
+        return (Datum){bits, value->global, true};
     if (value->op == OP_ARGUMENT || value->op == OP_LOAD)
         return unknown;
     Evolution *evolution = machine->counting->evolution;
@@ -59,22 +59,10 @@ static Cell cell_of(const Machine *machine, ValueId id)
                                                                                    : unknown;
 }
 
-/* The one value that a phi of the header takes on all backedges, or on all other edges. */
 static ValueId incoming(const Machine *machine, const Value *phi, bool on_backedges)
 {
-    const LoopForest *loops = &machine->counting->evolution->flow->loops;
-    if (phi->operand_count > WIDEST_PHI_REREAD)
-        return NO_VALUE;
-    ValueId found = NO_VALUE;
-    for (uint32_t i = 0; i < phi->operand_count; i++) {
-        if (loop_contains(loops, machine->counting->loop, phi_source(machine->function, phi, i)) !=
-            on_backedges)
-            continue;
-        if (id_exists(found) && !id_equal(found, operand(machine->function, phi, i)))
-            return NO_VALUE;
-        found = operand(machine->function, phi, i);
-    }
-    return found;
+    return phi_common_operand(machine->function, &machine->counting->evolution->flow->loops, phi,
+                              on_backedges);
 }
 
 static bool can_run(const Machine *machine, const Value *value)
@@ -121,8 +109,8 @@ static uint8_t slot_for(Machine *machine, ValueId id, unsigned depth)
         return MOST_SLOTS;
     if (slot.is_fixed || slot.is_carried) {
         ValueId first = slot.is_fixed ? id : incoming(machine, slot.value, false);
-        slot.cell = id_exists(first) ? cell_of(machine, first) : unknown;
-        if (!slot.cell.is_known)
+        slot.datum = id_exists(first) ? datum_of(machine, first) : unknown;
+        if (!slot.datum.is_known)
             return MOST_SLOTS;
     } else {
         slot.source = source_of(machine, slot.value);
@@ -142,7 +130,7 @@ static uint8_t slot_for(Machine *machine, ValueId id, unsigned depth)
 
 /* ---- One instruction ---- */
 
-static Cell run_load(const Machine *machine, const Value *load, Cell address)
+static Datum run_load(const Machine *machine, const Value *load, Datum address)
 {
     const Module *module = machine->function->module;
     if (!id_exists(address.base))
@@ -160,42 +148,42 @@ static Cell run_load(const Machine *machine, const Value *load, Cell address)
     return number(bits);
 }
 
-static Cell run_gep(const Machine *machine, const Slot *slot)
+static Datum run_gep(const Machine *machine, const Slot *slot)
 {
-    Cell address = machine->slots[slot->operands[0]].cell;
+    Datum address = machine->slots[slot->operands[0]].datum;
     GepWalk walk = gep_walk(machine->function, slot->value);
     for (GepTerm term; gep_next(&walk, &term);) {
         const Slot *index = &machine->slots[slot->operands[walk.next - 1]];
-        SignedInt times = int_signed(index->cell.bits, width_of(machine, index->value));
+        SignedInt times = int_signed(index->datum.bits, width_of(machine, index->value));
         address.bits += (id_exists(term.index) ? (Int)times : 1) * term.scale;
     }
     address.bits = int_truncate(address.bits, width_of(machine, slot->value));
     return walk.failed ? unknown : address;
 }
 
-static Cell run_slot(const Machine *machine, const Slot *slot)
+static Datum run_slot(const Machine *machine, const Slot *slot)
 {
     const Value *value = slot->value;
     const Slot *first = &machine->slots[slot->operands[0]];
     const Slot *second = &machine->slots[slot->operands[1]];
     uint32_t count = argument_count(slot->source);
     for (uint32_t i = 0; i < (value->op == OP_SELECT ? 1 : count); i++)
-        if (!machine->slots[slot->operands[i]].cell.is_known)
+        if (!machine->slots[slot->operands[i]].datum.is_known)
             return unknown;
     if (value->op == OP_SELECT)
-        return machine->slots[slot->operands[first->cell.bits ? 1 : 2]].cell;
+        return machine->slots[slot->operands[first->datum.bits ? 1 : 2]].datum;
     if (value->op == OP_LOAD)
-        return run_load(machine, value, first->cell);
+        return run_load(machine, value, first->datum);
     if (value->op == OP_GEP)
         return run_gep(machine, slot);
 
-    Range a = range_constant(first->cell.bits, width_of(machine, first->value)), b = a;
+    Range a = range_constant(first->datum.bits, width_of(machine, first->value)), b = a;
     if (count > 1)
-        b = range_constant(second->cell.bits, width_of(machine, second->value));
+        b = range_constant(second->datum.bits, width_of(machine, second->value));
     if (value->op == OP_ICMP) {
         bool is_comparable =
-            id_equal(first->cell.base, second->cell.base) &&
-            (!id_exists(first->cell.base) || predicate_is_equality(value->predicate));
+            id_equal(first->datum.base, second->datum.base) &&
+            (!id_exists(first->datum.base) || predicate_is_equality(value->predicate));
         return is_comparable ? number(range_proves(value->predicate, a, b)) : unknown;
     }
     Opcode op = value->op;
@@ -228,15 +216,15 @@ static bool switch_stays(const Machine *machine, const Value *choice, Int bits)
 /* Moves on to the next round. False if that will be just like this one. */
 static bool take_backedge(Machine *machine)
 {
-    Cell next[MOST_SLOTS];
+    Datum next[MOST_SLOTS];
     bool changes = false;
     for (uint32_t i = 0; i < machine->count; i++)
-        next[i] = machine->slots[machine->slots[i].operands[0]].cell;
+        next[i] = machine->slots[machine->slots[i].operands[0]].datum;
     for (uint32_t i = 0; i < machine->count; i++) {
         Slot *slot = &machine->slots[i];
         if (slot->is_carried) {
-            changes |= slot->cell.bits != next[i].bits;
-            slot->cell = next[i];
+            changes |= slot->datum.bits != next[i].bits;
+            slot->datum = next[i];
         }
     }
     return changes;
@@ -263,8 +251,8 @@ ExitCount count_by_running(const Counting *counting, ValueId decider, bool stay_
     for (unsigned round = 0; result < MOST_SLOTS && round <= MOST_ROUNDS; round++) {
         for (Slot *slot = machine.slots; slot < machine.slots + machine.count; slot++)
             if (!slot->is_fixed && !slot->is_carried)
-                slot->cell = run_slot(&machine, slot);
-        Cell outcome = machine.slots[result].cell;
+                slot->datum = run_slot(&machine, slot);
+        Datum outcome = machine.slots[result].datum;
         if (!outcome.is_known)
             break;
         if (is_switch ? !switch_stays(&machine, value, outcome.bits) : outcome.bits != stay_if)

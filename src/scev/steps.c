@@ -102,10 +102,9 @@ static Move move_of(Translation *translation, ValueId id, LoopId loop, ValueId u
     Exprs *exprs = translation->exprs;
     const Value *value = value_at(function, id), *call;
     Opcode op = value->op;
-    unsigned flags = value->flags, from = 0;
-    if (op == OP_OR && (flags & FLAG_DISJOINT)) {
+    unsigned flags = no_wrap_flags(value), from = 0;
+    if (op == OP_OR && flags) {
         op = OP_ADD;
-        flags = FLAG_NUW | FLAG_NSW;
     } else if ((call = checked_arithmetic(function, value, 0, &op, &flags))) {
         value = call;
         flags = id_exists(used_at) && is_checked(translation, call, used_at) ? flags : 0;

@@ -14,6 +14,13 @@ typedef enum {
     STEPS_ALL = STEPS_SIGNED | STEPS_UNSIGNED,
 } Steps;
 
+/* Its FLAG_NUW and FLAG_NSW. An `or disjoint` is an addition with both. */
+static inline unsigned no_wrap_flags(const Value *value)
+{
+    return value->flags & FLAG_DISJOINT ? FLAG_NUW | FLAG_NSW
+                                        : value->flags & (FLAG_NUW | FLAG_NSW);
+}
+
 /* Adds those that follow from the signs of the start and the step. */
 unsigned steps_settle(unsigned steps, Range start, Range step);
 

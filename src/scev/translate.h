@@ -9,6 +9,7 @@
 
 #include "effects/alias.h"
 #include "scev/evolution.h"
+#include "scev/phi.h"
 #include "scev/steps.h"
 
 enum {
@@ -89,13 +90,11 @@ ExprId translate_bitwise(Translation *translation, const Value *value); /* bitwi
 ExprId translate_select(Translation *translation, const Value *select); /* choice.c */
 ExprId translate_join(Translation *translation, const Value *phi);
 ExprId translate_counter(Translation *translation, const Value *phi); /* counter.c */
-/* The condition that picks operand `yes` of a phi if it is true, and else the other; or NO_VALUE.
- */
+
+/* The condition that, if true, picks operand `yes` of a phi, and else the other; or NO_VALUE. */
 ValueId join_condition(const Translation *translation, const Value *phi, uint32_t *yes);
 /* Of a phi with two operands, the one that is the phi plus a constant, or NO_VALUE. Sets `step`. */
 ValueId counter_plain_increment(const Function *function, const Value *phi, Int *step);
-/* The one value with which a header's phi is entered, or NO_VALUE. */
-ValueId counter_start(const Translation *translation, const Value *phi);
 /* widen.c: truncates, or extends by EXPR_ZEXT or EXPR_SEXT. */
 ExprId translate_resized(Translation *translation, ValueId value, ExprKind extension,
                          unsigned width);

@@ -37,10 +37,11 @@ static ExprId widen_by_range(Widening *widening, ExprId narrow)
         }
     }
     LoopId home = widening->translation->home;
-    if (extension == EXPR_SEXT && !node->has_recurrence &&
-        (!id_exists(home) ||
-         node->scope <
-             scope_before(evolution->flow, loop_at(&evolution->flow->loops, home)->header)) &&
+    /* A range from within the loop may rest on its flags, which the count would have to admit. */
+    bool precedes_loop =
+        !id_exists(home) ||
+        node->scope < scope_before(evolution->flow, loop_at(&evolution->flow->loops, home)->header);
+    if (extension == EXPR_SEXT && !node->has_recurrence && precedes_loop &&
         range_without_facts(evolution, narrow, NO_VALUE).smin >= 0)
         extension = EXPR_ZEXT;
     return expr_resize(exprs, extension, narrow, widening->width);
@@ -55,7 +56,8 @@ static ExprId widen_counter(Widening *widening, const Value *phi, ExprId narrow)
     if (!steps || !expr_as_affine(translation->exprs, narrow,
                                   loop_of(translation->loops, phi->block), &start, &step))
         return NO_EXPR;
-    ValueId first = counter_start(translation, phi), at = value_id(translation->function, phi);
+    ValueId first = phi_start(translation->function, translation->loops, phi),
+            at = value_id(translation->function, phi);
     steps = steps_settle(steps, range_without_facts(evolution, start, at),
                          range_without_facts(evolution, step, at));
     start = id_exists(first) ? widen_value(widening, first) : widen_by_range(widening, start);
@@ -83,7 +85,7 @@ static ExprId widen_by_flags(Widening *widening, const Value *value, ExprId narr
 {
     const Function *function = widening->translation->function;
     bool is_signed = widening->extension == EXPR_SEXT;
-    bool is_exact = value->flags & ((is_signed ? FLAG_NSW : FLAG_NUW) | FLAG_DISJOINT);
+    bool is_exact = no_wrap_flags(value) & (is_signed ? FLAG_NSW : FLAG_NUW);
     switch (value->op) {
     case OP_ADD:
     case OP_SUB:

@@ -167,3 +167,79 @@ body:
 done:
   ret void
 }
+
+; A limit of 0 would be missed, and the counter would then overflow. The inner loop does not keep it
+; from getting that far.
+; EXPECT loop @around_a_counted_loop %head max<=6
+; FORBID loop @around_a_counted_loop %head max<=5
+define void @around_a_counted_loop(i8 %x, i8 %step) {
+entry:
+  %small = icmp ult i8 %x, 8
+  br i1 %small, label %head, label %done
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %latch ]
+  br label %inner
+inner:
+  %j = phi i8 [ %i, %head ], [ %on, %inner ]
+  %on = add i8 %j, 1
+  %again = icmp ne i8 %on, %step
+  br i1 %again, label %inner, label %latch
+latch:
+  %next = add nuw i8 %i, 1
+  %go = icmp ne i8 %next, %x
+  br i1 %go, label %head, label %done
+done:
+  ret void
+}
+
+; With a limit of 0, this one may take 100 backedges and then spin in its inner loop.
+; FORBID loop @around_a_spinning_loop %head max<=99
+define void @around_a_spinning_loop(i8 %x, i8 %step) {
+entry:
+  %small = icmp ult i8 %x, 8
+  br i1 %small, label %head, label %done
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %latch ]
+  br label %inner
+inner:
+  %j = phi i8 [ %i, %head ], [ %on, %inner ]
+  %on = add i8 %j, 0
+  %again = icmp eq i8 %on, %step
+  br i1 %again, label %inner, label %latch
+latch:
+  %next = add nuw i8 %i, 1
+  %go = icmp ne i8 %next, %x
+  br i1 %go, label %head, label %done
+done:
+  ret void
+}
+
+; The same argument where the loop is plain, but its count, `%x - 1`, may be any number.
+; EXPECT loop @count_may_wrap %head max<=98
+; FORBID loop @count_may_wrap %head max<=97
+define void @count_may_wrap(i32 %x) {
+entry:
+  %small = icmp ult i32 %x, 100
+  br i1 %small, label %head, label %done
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %head ]
+  %next = add nuw i32 %i, 1
+  %go = icmp ne i32 %next, %x
+  br i1 %go, label %head, label %done
+done:
+  ret void
+}
+
+; FORBID loop @count_does_wrap %head max<=4294967294
+define void @count_does_wrap(i32 %x) {
+entry:
+  %small = icmp ult i32 %x, 100
+  br i1 %small, label %head, label %done
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %head ]
+  %next = add i32 %i, 1
+  %go = icmp ne i32 %next, %x
+  br i1 %go, label %head, label %done
+done:
+  ret void
+}
