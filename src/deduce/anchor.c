@@ -2,7 +2,7 @@
 
 #include "ir/gep.h"
 
-/* With indices and strides below this, no term of an offset overflows. */
+/* A longer distance is not exact, so that no sum of two overflows. */
 enum { SMALL = 1 << 24 };
 
 static uint8_t align_log2_of(uint64_t bytes)
@@ -10,17 +10,16 @@ static uint8_t align_log2_of(uint64_t bytes)
     return bytes ? (uint8_t)__builtin_ctzll(bytes) : ANY_ALIGN_LOG2;
 }
 
+/* A step backward may leave the object, and so break `inbounds`, wherever the last step ends. */
 static bool only_goes_forward(const Function *function, const Value *gep)
 {
-    if (gep->gep.offset < 0 || gep->gep.offset >= SMALL)
-        return false;
-    Int all = 0;
     for (uint32_t i = 1; i < gep->operand_count; i++) {
-        Int index = SMALL;
-        value_as_int(function, operand(function, gep, i), &index);
-        all |= type_int_width(operand_value(function, gep, i)->type) < 32 ? SMALL : index;
+        const Value *index = operand_value(function, gep, i);
+        if (index->op != OP_INT ||
+            int_is_negative(function->integers[index->integer], type_int_width(index->type)))
+            return false;
     }
-    return all < SMALL && function_type_at(function, gep->gep.source)->stride < SMALL;
+    return gep->gep.offset < SMALL;
 }
 
 static Distance distance_of(const Function *function, const Value *gep)

@@ -6,7 +6,8 @@
 #include "deduce/pointer.h"
 #include "value/values.h"
 
-/* The pointer is not poison, unless it is no GEP. */
+/* What a pointer must be. The facts of a GEP are carried back to its base, which poison would not
+ * allow; so a GEP gets a demand only where it must not be poison either. */
 typedef struct {
     ValueId pointer;
     PointerFacts facts;

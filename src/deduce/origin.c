@@ -57,6 +57,7 @@ static PointerFacts facts_of_result(const Effects *effects, const Value *call)
     return facts;
 }
 
+/* An `inttoptr` of a known number has that address, but no bytes: its object is not known. */
 static PointerFacts facts_of_number(const Function *function, const Value *cast)
 {
     const Value *number = operand_value(function, cast, 0);

@@ -94,6 +94,7 @@ static void deduce_willreturn(const Outcome *outcome)
 
 /* ---- returned ---- */
 
+/* A walk from the returned values back to their sources, each visited once. */
 typedef struct {
     const Effects *effects;
     Arena *arena;

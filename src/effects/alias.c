@@ -38,9 +38,8 @@ static const Rule reason_rules[REASONS] = {
 Aliases *aliases_new(const Effects *effects, const Flow *flow, Arena *arena, Trace *trace)
 {
     Aliases *aliases = NEW_RAW(arena, Aliases, 1);
-    *aliases = (Aliases){effects, effects->function,
-                         flow,    arena,
-                         trace,   .tbaa = {.module = effects->function->module, .arena = arena}};
+    *aliases = (Aliases){effects, effects->function, flow, arena, trace};
+    aliases->tbaa = (Tbaa){.module = effects->function->module, .arena = arena};
     return aliases;
 }
 
@@ -256,6 +255,8 @@ static Read read_of(const Aliases *aliases, ValueId load)
     return (Read){value, object_of(aliases->function, operand(aliases->function, value, 0)), 0};
 }
 
+/* The first instruction of the loop but `except` that may change what is read, the load itself if
+ * it is volatile or atomic, or NO_VALUE. */
 static ValueId first_change(Aliases *aliases, Read *read, LoopId loop, ValueId except)
 {
     if ((read->load->flags & FLAG_VOLATILE) || read->load->access.ordering != NOT_ATOMIC)

@@ -132,7 +132,7 @@ static unsigned prove_arithmetic(const Prover *prover, ValueId id, unsigned want
         open &= hopeful_flags(analysis, id, a, b);
     if (!open || !never_undef(analysis->values, a) || !never_undef(analysis->values, b))
         return proved;
-    counter_evolution(analysis, a);
+    counter_evolution(analysis, a); /* either may be the counter */
     return proved | evolution_no_wrap(counter_evolution(analysis, b), value->op, a, b, id, open);
 }
 

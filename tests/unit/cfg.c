@@ -224,6 +224,12 @@ static void bad_control_flow_is_refused(Crew *crew)
         {"a: br i1 %c, label %b, label %b b: %p = phi i8 [0, %a], [1, %a] ret void",
          "has two different values for `%a`"},
         {"a: %v = add i8 %v, 1 ret void", "is not defined on every path to its use in `%a`"},
+        {"a: store i8 0, ptr %v %v = alloca i8 ret void",
+         "`%v` of `@f` is not defined on every path"},
+        {"a: br i1 %c, label %b, label %d b: %v = add i8 1, 1 br label %d d: add i8 %v, 1 ret void",
+         "is not defined on every path to its use in `%d`"},
+        {"a: br label %b b: add i8 1, 1 %p = phi i8 [0, %a] ret void",
+         "must stand at the top of `%b`"},
         {"a: br i1 %c, label %b, label %d b: %v = add i8 1, 1 br label %d "
          "d: %p = phi i8 [%v, %a], [%v, %b] ret void",
          "is not defined on every path to this phi through `%a`"},
