@@ -224,7 +224,7 @@ AttrSet effects_call_attrs(const Effects *effects, const Value *call, Position p
 {
     const CallEffects *found = effects_of_call(effects, call);
     const AttrSet *at_call = attrs_at(call_site(effects->function, call)->attrs, position);
-    AttrSet both = attrs_union(at_call, attrs_at(found->callee, position));
+    AttrSet both = attrs_union(at_call, effects_callee_attrs(effects, call, position));
     if (position == AT_FUNCTION) {
         both.flags = found->flags;
         both.memory_denied = MEMORY_ALL & ~found->memory;

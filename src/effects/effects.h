@@ -83,6 +83,19 @@ static inline uint64_t effects_call_flags(const Effects *effects, const Value *c
            attrs_at(effects_of_call(effects, call)->callee, position)->flags;
 }
 
+/* What the callee says at `position` that holds at this call. The call's own flags and attributes
+ * may make poison of a result that was defined at the `ret`, so then only what is stated counts. */
+static inline const AttrSet *effects_callee_attrs(const Effects *effects, const Value *call,
+                                                  Position position)
+{
+    const CallEffects *found = effects_of_call(effects, call);
+    const CallSite *site = call_site(effects->function, call);
+    if (position == AT_RESULT && found->is_deduced && !attrs_have(site->attrs->result, NOUNDEF) &&
+        (call->flags & FLAGS_MAKING_POISON || attrs_can_poison(site->attrs->result)))
+        return function_at(effects->function->module, site->callee)->attrs->result;
+    return attrs_at(found->callee, position);
+}
+
 /* All that the call site and the callee say at `position`. Of a `byval` argument the callee sees a
  * copy, so the set then says only what holds of the caller's pointer. */
 AttrSet effects_call_attrs(const Effects *effects, const Value *call, Position position);

@@ -116,7 +116,6 @@ static const Letter letters['z' + 1] = {
     ['f'] = {FLOATING},
     ['p'] = {POINTER},
     ['P'] = {POINTER, {ATTR_BIT(NOUNDEF)}},
-    ['n'] = {POINTER, {ATTR_BIT(NONNULL) | ATTR_BIT(NOUNDEF)}},
     ['N'] = {POINTER, {ATTR_BIT(NOALIAS) | ATTR_BIT(NOUNDEF)}},
     ['F'] = {POINTER, {ATTR_BIT(ALLOCPTR), UNCAPTURED}},
     ['m'] = {POINTER, {UNCAPTURED}},

@@ -42,10 +42,11 @@ static inline const Summary *summary_of(const Summaries *summaries, FunctionId i
 }
 
 /* Does more happen than the body shows? So it is with assembly, with a coroutine that has yet to be
- * split, and with a guard, which on failure returns whatever the runtime computes. */
+ * split, and with a guard, which on failure returns whatever the runtime computes. Only some kinds
+ * of coroutine come with `presplitcoroutine` from their front end. */
 static inline bool body_is_opaque(const Function *function)
 {
-    return function->has_guard ||
+    return function->has_hidden_exit ||
            function->attrs->function->flags & (ATTR_BIT(NAKED) | ATTR_BIT(PRESPLITCOROUTINE));
 }
 

@@ -163,6 +163,12 @@ static inline const AttrSet *attrs_at(const AttrList *list, Position position)
 
 #define attrs_have(set, name) (((set)->flags & ATTR_BIT(name)) != 0)
 
+/* Is there a value that the set turns into poison? */
+static inline bool attrs_can_poison(const AttrSet *set)
+{
+    return set->range || set->align_log2 || (set->flags & POISONING_ATTRS);
+}
+
 /* MEMORY_READ and MEMORY_WRITE: what the set allows through a pointer parameter. */
 static inline unsigned attrs_access(const AttrSet *set)
 {

@@ -250,7 +250,8 @@ static void finish_values(const Builder *builder, Value *values, CallSite *calls
         find_constant_offset(function, &values[resolved(builder, builder->geps.items[i])]);
     for (uint32_t i = 0; i < builder->calls.count; i++) {
         find_callee(function, &values[builder->call_values.items[i]], &calls[i]);
-        builder->function->has_guard |= calls[i].intrinsic == INTRINSIC_GUARD;
+        builder->function->has_hidden_exit |= calls[i].intrinsic == INTRINSIC_GUARD ||
+                                              calls[i].intrinsic == INTRINSIC_COROUTINE_BEGIN;
     }
 }
 

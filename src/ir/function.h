@@ -111,7 +111,7 @@ typedef struct Function {
     uint16_t convention;
     uint8_t intrinsic;
     bool is_defined;
-    bool has_guard;          /* it calls `llvm.experimental.guard` */
+    bool has_hidden_exit;    /* it calls `llvm.experimental.guard` or `llvm.coro.begin` */
     MetaId subprogram;       /* `!dbg` */
     size_t offset;           /* the byte of the input where it starts; in bitcode, its body */
     const void *reader_data; /* whatever else its reader and writer need */

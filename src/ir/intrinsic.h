@@ -81,6 +81,7 @@
     X(STACKSAVE,          "stacksave",               0, 0,           false)   \
     X(STACKRESTORE,       "stackrestore",            1, 0,           false)   \
     X(SETJMP,             "eh.sjlj.setjmp",          1, 0,           false)   \
+    X(COROUTINE_BEGIN,    "coro.begin",              2, 0,           false)   \
     X(SIDEEFFECT,         "sideeffect",              0, 0,           false)   \
     X(DONOTHING,          "donothing",               0, 0,           true)    \
     X(TRAP,               "trap",                    0, 0,           false)   \

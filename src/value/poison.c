@@ -17,7 +17,7 @@ static bool demands_defined(const AttrSet *set)
 static bool call_demands_defined(const Values *values, const Value *call, Position position)
 {
     return demands_defined(attrs_at(call_site(values->function, call)->attrs, position)) ||
-           demands_defined(attrs_at(effects_of_call(values->effects, call)->callee, position));
+           demands_defined(effects_callee_attrs(values->effects, call, position));
 }
 
 /* A copy or a fill needs a defined length and, unless that is zero, defined addresses. */
@@ -59,18 +59,13 @@ static bool is_plainly_below(const Function *function, ValueId id, Int limit)
     return value_as_int(function, id, &bound) && bound < limit;
 }
 
-static bool may_make_poison(const AttrSet *set)
-{
-    return set->range || set->align_log2 || (set->flags & POISONING_ATTRS);
-}
-
 static bool can_arise_in_intrinsic(const Values *values, const Value *call)
 {
     const Function *function = values->function;
     const CallSite *site = call_site(function, call);
     const AttrList *callee = effects_of_call(values->effects, call)->callee;
     for (Position i = AT_RESULT; i < (Position)site->argument_count; i++)
-        if (may_make_poison(attrs_at(site->attrs, i)) || may_make_poison(attrs_at(callee, i)))
+        if (attrs_can_poison(attrs_at(site->attrs, i)) || attrs_can_poison(attrs_at(callee, i)))
             return true;
     switch (site->intrinsic) {
     case INTRINSIC_ABS:
