@@ -189,7 +189,7 @@ CallGraph call_graph_build(const Module *module, Crew *crew)
             (is_local ? LOCAL : 0) | (body_speaks_for_function(&module->functions[i]) ? SPEAKS : 0);
         survey.has_local |= is_local;
     }
-    crew_run(crew, count, survey_function, &survey);
+    for_each_function(module, crew, survey_function, &survey);
 
     Arena scratch = crew->workers[0].scratch;
     find_callers(survey.nodes, count, keep, scratch);

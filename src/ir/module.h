@@ -6,6 +6,7 @@
 
 #include "ir/function.h"
 #include "ir/metadata.h"
+#include "support/crew.h"
 
 typedef enum {
     LINKAGE_EXTERNAL,
@@ -64,12 +65,19 @@ struct Module {
     Function *functions; /* in the order of the input */
     uint32_t global_count, function_count;
     StrMap global_by_name;
+    const uint8_t *homes; /* by FunctionId, for a Workload */
 
     const LazyReader *lazy;
     void *reader_data;
 };
 
 enum { INPUT_PADDING = 64 };
+
+/* Runs `job` on the index of each function, declarations too. */
+static inline void for_each_function(const Module *module, Crew *crew, CrewJob *job, void *context)
+{
+    crew_run_as(crew, module->function_count, (Workload){module->homes}, job, context);
+}
 
 /* False for NO_META. */
 static inline bool meta_read(const Module *module, MetaId id, MetaNode *node, Arena *arena)

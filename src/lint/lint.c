@@ -118,7 +118,7 @@ Findings lint_module(const Solution *solution, FunctionId only, Crew *crew)
     Worker *first = &crew->workers[0];
     uint32_t count = solution->program->module.function_count;
     Job job = {solution, only, NEW(&first->keep, Findings, count)};
-    crew_run(crew, count, lint_function, &job);
+    for_each_function(&solution->program->module, crew, lint_function, &job);
 
     Findings all = {0};
     Arena scratch = first->scratch;

@@ -52,6 +52,23 @@ static void load_body(void *context, uint32_t item, Worker *worker)
     flow_verify(function, &loading->flows[item], worker->scratch);
 }
 
+/* Each thread gets a stretch of the input, since neighbours tend to call one another. */
+static const uint8_t *find_homes(const Module *module, Arena *arena)
+{
+    size_t first = SIZE_MAX, last = 0;
+    for (uint32_t i = 0; i < module->function_count; i++) {
+        if (module->functions[i].is_defined) {
+            first = MIN_OF(first, module->functions[i].offset);
+            last = MAX_OF(last, module->functions[i].offset);
+        }
+    }
+    uint8_t *homes = NEW_RAW(arena, uint8_t, module->function_count), home = 0;
+    for (uint32_t i = 0; i < module->function_count; homes[i++] = home)
+        if (module->functions[i].is_defined)
+            home = (uint8_t)((module->functions[i].offset - first) * 256 / (last - first + 1));
+    return homes;
+}
+
 static void load_bodies(Program *program, Crew *crew)
 {
     Worker *first = &crew->workers[0];
@@ -59,7 +76,8 @@ static void load_bodies(Program *program, Crew *crew)
     verify_outline(module, first->scratch);
     Loading loading = {module, NEW(&first->keep, Flow, module->function_count),
                        NEW(&first->keep, BodyReading *, crew->count)};
-    crew_run(crew, module->function_count, load_body, &loading);
+    module->homes = find_homes(module, &first->keep);
+    for_each_function(module, crew, load_body, &loading);
     program->flows = loading.flows;
 }
 

@@ -116,7 +116,7 @@ Edits instrument_module(const Solution *solution, Checks claims, Crew *crew)
                by_function,
                {.functions = NEW(keep, FunctionEdits, module->function_count)},
                NEW(keep, Buffer, module->function_count)};
-    crew_run(crew, module->function_count, instrument_function, &job);
+    for_each_function(module, crew, instrument_function, &job);
     for (uint32_t i = 0; i < module->function_count; i++)
         put_str(&appendix, buffer_text(&job.messages[i]));
     job.edits.appendix = buffer_text(&appendix);

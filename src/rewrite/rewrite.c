@@ -50,6 +50,6 @@ Edits rewrite_module(const Solution *solution, unsigned kinds, Crew *crew)
 {
     uint32_t count = solution->program->module.function_count;
     Rewriting rewriting = {solution, kinds, NEW(&crew->workers[0].keep, FunctionEdits, count)};
-    crew_run(crew, count, rewrite_one, &rewriting);
+    for_each_function(&solution->program->module, crew, rewrite_one, &rewriting);
     return (Edits){.functions = rewriting.functions};
 }

@@ -107,5 +107,5 @@ static void list_news(void *context, uint32_t item, Worker *worker)
 void solve_pointers(Run *run, Crew *crew)
 {
     spread(run, &crew->workers[0]);
-    crew_run(crew, run->module->function_count, list_news, run);
+    for_each_function(run->module, crew, list_news, run);
 }

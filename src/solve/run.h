@@ -20,7 +20,8 @@ typedef struct {
     const Module *module;
     SolveOptions options;
     CallGraph graph;
-    Summary *before; /* by FunctionId: the summaries at the start of the phase */
+    Workload callees_first; /* by rank in the graph */
+    Summary *before;        /* by FunctionId: the summaries at the start of the phase */
     Arguments arguments;
     FunctionState *states; /* by FunctionId */
     const PointerFacts *node_facts;

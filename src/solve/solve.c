@@ -49,7 +49,7 @@ static void find_calls(Run *run, Crew *crew)
 {
     run->graph = call_graph_build(run->module, crew);
     if (crew->count > 1 && run->graph.component_count < run->graph.definition_count)
-        crew_run(crew, run->module->function_count, prepare_recursive, run);
+        for_each_function(run->module, crew, prepare_recursive, run);
 
     Arena *keep = &crew->workers[0].keep;
     uint32_t count = run->module->function_count;

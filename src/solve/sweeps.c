@@ -106,6 +106,16 @@ static void note_gains(const Visit *visit)
 
 typedef VEC(uint32_t) Items;
 
+/* Those of the defined functions in this order. */
+static const uint8_t *homes_of(const Run *run, const FunctionId *order, bool backward, Arena *arena)
+{
+    uint32_t count = run->graph.definition_count;
+    uint8_t *homes = NEW_RAW(arena, uint8_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        homes[backward ? count - 1 - i : i] = run->module->homes[order[i].index];
+    return homes;
+}
+
 static void wait_for_callees(const CallGraph *graph, FunctionId id, uint32_t item, Items *before,
                              Arena *arena)
 {
@@ -117,8 +127,9 @@ static void wait_for_callees(const CallGraph *graph, FunctionId id, uint32_t ite
 
 /* The first function of a component settles the conduct of them all, so it waits for all their
  * callees, and they for it. */
-static Prerequisites callees_first(const CallGraph *graph, Arena *arena)
+static Workload callees_first(const Run *run, Arena *arena)
 {
+    const CallGraph *graph = &run->graph;
     uint32_t *first = NEW(arena, uint32_t, graph->definition_count + 1);
     Items before = {0};
     for (uint32_t item = 0; item < graph->definition_count; item++) {
@@ -131,14 +142,7 @@ static Prerequisites callees_first(const CallGraph *graph, Arena *arena)
             vec_push(arena, &before, start);
         first[item + 1] = before.count;
     }
-    return (Prerequisites){first, before.items};
-}
-
-static void run_callees_first(Run *run, CrewJob *job, Crew *crew)
-{
-    Prerequisites order =
-        crew->count > 1 ? callees_first(&run->graph, &crew->workers[0].keep) : (Prerequisites){0};
-    crew_run_after(crew, run->graph.definition_count, order, job, run);
+    return (Workload){homes_of(run, graph->order, false, arena), first, before.items};
 }
 
 /* ---- From callees to callers ---- */
@@ -173,7 +177,9 @@ static void visit_upward(void *context, uint32_t item, Worker *worker)
 
 void sweep_upward(Run *run, Crew *crew)
 {
-    run_callees_first(run, visit_upward, crew);
+    if (crew->count > 1)
+        run->callees_first = callees_first(run, &crew->workers[0].keep);
+    crew_run_as(crew, run->graph.definition_count, run->callees_first, visit_upward, run);
 }
 
 /* ---- From callers to callees ---- */
@@ -269,7 +275,8 @@ void sweep_downward(Run *run, Crew *crew)
             run->arguments.of[id.index] =
                 arguments_expect(function_at(run->module, id), run->before[id.index].attrs, keep);
     }
-    crew_run_after(crew, count, (Prerequisites){first, before.items}, visit_downward, run);
+    Workload callers_first = {homes_of(run, graph->order, true, keep), first, before.items};
+    crew_run_as(crew, count, callers_first, visit_downward, run);
 }
 
 /* ---- From callees to callers again, where a callee has gained what the caller can use ---- */
@@ -306,7 +313,11 @@ static void visit_again(void *context, uint32_t item, Worker *worker)
 
 void sweep_again(Run *run, Crew *crew)
 {
-    run_callees_first(run, visit_again, crew);
+    bool has_gains = false;
+    for (uint32_t i = 0; i < run->module->function_count; i++)
+        has_gains |= run->states[i].gained;
+    if (has_gains)
+        crew_run_as(crew, run->graph.definition_count, run->callees_first, visit_again, run);
 }
 
 /* ---- In any order: the loops that have no counts yet, and the sites of pointers ---- */
@@ -352,5 +363,6 @@ void sweep_loops(Run *run, Crew *crew)
         if (function->is_defined)
             sweep.order[is_dear ? front++ : --back] = id;
     }
-    crew_run(crew, count, visit_in_turn, &sweep);
+    Workload workload = {homes_of(run, sweep.order, false, &crew->workers[0].keep)};
+    crew_run_as(crew, count, workload, visit_in_turn, &sweep);
 }

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "support/buckets.h"
 #include "support/clock.h"
 #include "support/int.h"
 #include "support/limits.h"
@@ -42,27 +41,18 @@ void crew_release(Crew *crew)
     *crew = (Crew){0};
 }
 
-/* The order in which items become ready. Each place of `queue` is filled once and taken once. */
-typedef struct {
-    uint32_t *first, *after; /* who waits for each item */
-    atomic_uint *waiting_for;
-    atomic_uint *queue; /* an item plus one */
-    _Alignas(64) atomic_uint queued;
-} Schedule;
-
 /* One run. */
 typedef struct {
-    uint32_t count, batch;
+    uint32_t count;
     CrewJob *job;
     void *context;
-    Schedule *schedule;       /* null without prerequisites */
+    Schedule schedule;
     atomic_uint first_failed; /* `count` while all is well */
     Error error;
-    _Alignas(64) atomic_uint next;
 } Shift;
 
 typedef struct {
-    struct Pool *pool;
+    _Alignas(64) struct Pool *pool;
     Worker *worker;
     pthread_t thread;
     Shift *shift;
@@ -78,6 +68,7 @@ typedef struct Pool {
     atomic_uint busy;     /* other threads that may be looking at it */
     cpu_set_t cores;      /* that the caller may use */
     uint32_t hand_count;
+    Lane *lanes; /* by worker, after the hands */
     Hand hands[];
 } Pool;
 
@@ -98,38 +89,22 @@ static void wait_a_moment(double *since)
         nanosleep(&(struct timespec){.tv_nsec = 1}, NULL);
 }
 
-static void take_batches(void *context)
+static void take_items(void *context)
 {
     Hand *hand = context;
     Shift *shift = hand->shift;
-    for (uint32_t start; (start = atomic_fetch_add(&shift->next, shift->batch)) < shift->count;)
-        for (uint32_t item = start; item < start + shift->batch && item < shift->first_failed;
-             item++) {
-            hand->item = item;
-            shift->job(shift->context, item, hand->worker);
+    for (double since = 0;;) {
+        Batch batch = schedule_take(&shift->schedule, hand->worker->index);
+        if (batch.next < batch.end)
+            since = 0;
+        else if (batch.is_over || shift->first_failed < shift->count)
+            return;
+        else
+            wait_a_moment(&since);
+        while (batch.next < batch.end && (hand->item = batch_pop(&batch)) < shift->first_failed) {
+            shift->job(shift->context, hand->item, hand->worker);
+            schedule_finish(&shift->schedule, hand->item);
         }
-}
-
-static void make_ready(Schedule *schedule, uint32_t item)
-{
-    atomic_store_explicit(&schedule->queue[schedule->queued++], item + 1, memory_order_release);
-}
-
-/* Every item becomes ready in the end, so a place that is taken will be filled. */
-static void take_ready_items(void *context)
-{
-    Hand *hand = context;
-    Shift *shift = hand->shift;
-    Schedule *schedule = shift->schedule;
-    for (uint32_t place; (place = shift->next++) < shift->count;) {
-        for (double since = 0; !schedule->queue[place]; wait_a_moment(&since))
-            if (shift->first_failed < shift->count)
-                return;
-        uint32_t item = hand->item = schedule->queue[place] - 1;
-        shift->job(shift->context, item, hand->worker);
-        for (uint32_t i = schedule->first[item]; i < schedule->first[item + 1]; i++)
-            if (--schedule->waiting_for[schedule->after[i]] == 0)
-                make_ready(schedule, schedule->after[i]);
     }
 }
 
@@ -137,7 +112,7 @@ static void work(Hand *hand, Shift *shift)
 {
     Trap *trap = &hand->worker->trap;
     hand->shift = shift;
-    if (trap_run(trap, shift->schedule ? take_ready_items : take_batches, hand))
+    if (trap_run(trap, take_items, hand))
         return;
     pthread_mutex_lock(&hand->pool->lock);
     if (hand->item < shift->first_failed) {
@@ -197,10 +172,12 @@ static Pool *pool_with(Crew *crew, uint32_t hand_count)
 {
     Pool *pool = crew->pool;
     if (!pool) {
-        pool = crew->pool = malloc(sizeof(Pool) + crew->count * sizeof(Hand));
+        size_t size = sizeof(Pool) + crew->count * (sizeof(Hand) + sizeof(Lane));
+        pool = crew->pool = aligned_alloc(_Alignof(Pool), size);
         if (!pool)
             fail(&crew->workers[0].trap, ERROR_MEMORY, NO_OFFSET, "out of memory");
-        *pool = (Pool){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .hand_count = 1};
+        *pool = (Pool){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .hand_count = 1,
+                       .lanes = (Lane *)&pool->hands[crew->count]};
         crew->region.provider = pthread_self();
         crew->region.has_provider = true;
         sched_getaffinity(0, sizeof pool->cores, &pool->cores);
@@ -240,28 +217,8 @@ void crew_rest(Crew *crew)
     crew->region.has_provider = false;
 }
 
-static void schedule_init(Schedule *schedule, uint32_t count, Prerequisites needs, Arena *arena)
+void crew_run_as(Crew *crew, uint32_t count, Workload workload, CrewJob *job, void *context)
 {
-    Buckets by_need = buckets_new(count, arena);
-    for (uint32_t i = 0; i < needs.first[count]; i++)
-        buckets_count(by_need, needs.before[i]);
-    schedule->first = by_need.first;
-    schedule->after = NEW_RAW(arena, uint32_t, buckets_close(by_need));
-    schedule->waiting_for = NEW_RAW(arena, atomic_uint, count);
-    schedule->queue = NEW(arena, atomic_uint, count);
-    for (uint32_t item = 0; item < count; item++) {
-        for (uint32_t i = needs.first[item]; i < needs.first[item + 1]; i++)
-            schedule->after[buckets_place(by_need, needs.before[i])] = item;
-        atomic_init(&schedule->waiting_for[item], needs.first[item + 1] - needs.first[item]);
-        if (needs.first[item + 1] == needs.first[item])
-            make_ready(schedule, item);
-    }
-}
-
-void crew_run_after(Crew *crew, uint32_t count, Prerequisites prerequisites, CrewJob *job,
-                    void *context)
-{
-    enum { BATCHES_PER_THREAD = 64 };
     Worker *caller = &crew->workers[0];
     uint32_t hand_count = MIN_OF(crew->count, count);
     if (hand_count <= 1) {
@@ -270,11 +227,8 @@ void crew_run_after(Crew *crew, uint32_t count, Prerequisites prerequisites, Cre
         return;
     }
     Pool *pool = pool_with(crew, hand_count);
-    Schedule schedule = {0};
-    Shift shift = {count,   1 + count / (hand_count * BATCHES_PER_THREAD), job,
-                   context, prerequisites.first ? &schedule : NULL,        count};
-    if (shift.schedule)
-        schedule_init(&schedule, count, prerequisites, &caller->keep);
+    Shift shift = {count, job, context,
+                   schedule_new(count, workload, pool->lanes, crew->count, &caller->keep), count};
     pool->shift = &shift;
     call_all(pool);
     work(&pool->hands[0], &shift);
@@ -287,5 +241,5 @@ void crew_run_after(Crew *crew, uint32_t count, Prerequisites prerequisites, Cre
 
 void crew_run(Crew *crew, uint32_t count, CrewJob *job, void *context)
 {
-    crew_run_after(crew, count, (Prerequisites){0}, job, context);
+    crew_run_as(crew, count, (Workload){0}, job, context);
 }

@@ -2,7 +2,7 @@
 #ifndef IRF_SUPPORT_CREW_H
 #define IRF_SUPPORT_CREW_H
 
-#include "support/arena.h"
+#include "support/schedule.h"
 
 typedef struct {
     _Alignas(64) Arena keep; /* lives as long as the crew */
@@ -38,14 +38,8 @@ typedef void CrewJob(void *context, uint32_t item, Worker *worker);
  * the error does not depend on the number of threads. */
 void crew_run(Crew *crew, uint32_t count, CrewJob *job, void *context);
 
-/* Item i must wait for the items `before[first[i]]` to `before[first[i + 1] - 1]`, all below i. */
-typedef struct {
-    const uint32_t *first, *before;
-} Prerequisites;
-
-/* As `crew_run`, but an item starts only when its prerequisites are done. If several jobs fail, any
- * of their errors is passed on. */
-void crew_run_after(Crew *crew, uint32_t count, Prerequisites prerequisites, CrewJob *job,
-                    void *context);
+/* The same, as `workload` says. If several jobs fail, the error is that of the earliest item only
+ * if homes rise with the items and none has prerequisites. */
+void crew_run_as(Crew *crew, uint32_t count, Workload workload, CrewJob *job, void *context);
 
 #endif

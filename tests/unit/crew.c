@@ -7,7 +7,7 @@ enum { THREADS = 5, ITEMS = 3000, MOST_NEEDS = 3, ROUNDS = 20 };
 
 typedef struct {
     Crew crew;
-    Prerequisites needs;
+    Workload needs;
     atomic_uint runs[ITEMS];
     atomic_bool too_early;
     uint32_t fail_from;
@@ -18,7 +18,7 @@ static void do_item(void *context, uint32_t item, Worker *worker)
     Trial *trial = context;
     if (item >= trial->fail_from && item % 7 == 0)
         fail(&worker->trap, ERROR_INPUT, item, "item %u fails", item);
-    const Prerequisites *needs = &trial->needs;
+    const Workload *needs = &trial->needs;
     for (uint32_t i = needs->first ? needs->first[item] : 0;
          needs->first && i < needs->first[item + 1]; i++)
         if (!trial->runs[needs->before[i]])
@@ -30,10 +30,10 @@ static void run_items(void *context)
 {
     Trial *trial = context;
     memset(trial->runs, 0, sizeof trial->runs);
-    crew_run_after(&trial->crew, ITEMS, trial->needs, do_item, trial);
+    crew_run_as(&trial->crew, ITEMS, trial->needs, do_item, trial);
 }
 
-static Prerequisites random_needs(uint64_t *seed, Arena *arena)
+static Workload random_needs(uint64_t *seed, Arena *arena)
 {
     uint32_t *first = NEW(arena, uint32_t, ITEMS + 1);
     uint32_t *before = NEW(arena, uint32_t, ITEMS * MOST_NEEDS);
@@ -42,7 +42,19 @@ static Prerequisites random_needs(uint64_t *seed, Arena *arena)
         for (uint32_t i = first[item]; i < first[item + 1]; i++)
             before[i] = item - 1 - random_below(seed, MIN_OF(item, 20U));
     }
-    return (Prerequisites){first, before};
+    uint8_t *homes = NEW(arena, uint8_t, ITEMS);
+    for (uint32_t item = 0; item < ITEMS; item++)
+        homes[item] = (uint8_t)random_next(seed);
+    return (Workload){homes, first, before};
+}
+
+/* Uneven, so that some threads must take from others. */
+static Workload rising_homes(Arena *arena)
+{
+    uint8_t *homes = NEW(arena, uint8_t, ITEMS);
+    for (uint32_t item = 0; item < ITEMS; item++)
+        homes[item] = (uint8_t)(item * item * 256 / (ITEMS * ITEMS));
+    return (Workload){homes};
 }
 
 static void items_run_once_and_failures_come_back(Crew *crew)
@@ -53,7 +65,9 @@ static void items_run_once_and_failures_come_back(Crew *crew)
     Trap *trap = &trial->crew.workers[0].trap;
     uint64_t seed = 1;
     for (uint32_t round = 0; round < ROUNDS; round++) {
-        trial->needs = round % 2 ? random_needs(&seed, arena) : (Prerequisites){0};
+        trial->needs = round % 2   ? random_needs(&seed, arena)
+                       : round % 4 ? rising_homes(arena)
+                                   : (Workload){0};
         trial->fail_from = 7 * random_below(&seed, ITEMS / 7);
         assert_false(trap_run(trap, run_items, trial));
         assert_true(trial->needs.first || trap->error.offset == trial->fail_from);
