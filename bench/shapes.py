@@ -168,7 +168,7 @@ def nested_types(n: int) -> Lines:
 
 
 @shape
-def many_latches(n: int) -> Lines:
+def progress_latches(n: int) -> Lines:
     """One loop with N latches that must progress, and each tests the result of an `invoke`."""
     yield "declare i1 @g()\ndefine void @f(ptr %p) personality ptr null {"
     yield "%c = invoke i1 @g() to label %head unwind label %pad\nhead:\nbr label %b0"
