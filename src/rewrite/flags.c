@@ -99,7 +99,7 @@ static bool nsw_gives_nuw(const Prover *prover, ValueId id)
 }
 
 /* The flags for which `a op b` may be worth a question. One operand must be a counter, and the
- * first round must not break them. With `nsw` and no constant, the signs have said it all. */
+ * first round must not break them. */
 static unsigned hopeful_flags(Analysis *analysis, ValueId id, ValueId a, ValueId b)
 {
     const Value *value = value_at(analysis->function, id);
@@ -108,7 +108,7 @@ static unsigned hopeful_flags(Analysis *analysis, ValueId id, ValueId a, ValueId
         return 0;
     Int constant = 0;
     if (!id_exists(loop) || !value_as_int(analysis->function, b, &constant))
-        return value->flags & FLAG_NSW ? 0 : FLAG_NUW | FLAG_NSW;
+        return FLAG_NUW | FLAG_NSW;
     Range start = first_round(analysis, a, loop, id);
     return range_no_wrap(value->op, start, range_constant(constant, start.width));
 }

@@ -28,17 +28,8 @@ static BlockId outcome_of(const Function *function, ValueId id, bool truth)
     return decides ? block_successor(function, block, !truth) : NO_BLOCK;
 }
 
-static bool decides_on_next_round(const Analysis *analysis, ValueId id)
-{
-    BlockId block = value_at(analysis->function, id)->block;
-    BlockId yes = outcome_of(analysis->function, id, true);
-    return id_exists(yes) && (cfg_edge_retreats(&analysis->flow->cfg, block, yes) ||
-                              cfg_edge_retreats(&analysis->flow->cfg, block,
-                                                outcome_of(analysis->function, id, false)));
-}
-
-/* The counter whose order to another number the comparison tests; NO_VALUE if it is no such test,
- * or is the only way out of the counter's loop. */
+/* The counter that the comparison tests; NO_VALUE if there is none, or if the test is the only way
+ * out of its loop, which is hardly ever decided. */
 static ValueId checked_counter(const Analysis *analysis, ValueId id)
 {
     const Function *function = analysis->function;
@@ -46,7 +37,7 @@ static ValueId checked_counter(const Analysis *analysis, ValueId id)
     ValueId counter = operand(function, compare, 0);
     if (!id_exists(counter_loop(analysis, counter)))
         counter = operand(function, compare, 1);
-    if (!id_exists(counter_loop(analysis, counter)) || predicate_is_equality(compare->predicate))
+    if (!id_exists(counter_loop(analysis, counter)))
         return NO_VALUE;
     const Loop *loop = loop_at(&analysis->flow->loops, counter_loop(analysis, counter));
     bool is_only_exit = loop->exit_count == 1 && id_equal(loop->exits[0].from, compare->block) &&
@@ -83,20 +74,15 @@ static bool is_tested_before(Analysis *analysis, ValueId value, ValueId at)
     return conditions_next(&walk, &(Condition){0});
 }
 
-/* To relate two values is dear, and in real code decides one comparison in a thousand. So it is not
- * tried on the test at the end of a loop, nor on an equality unless a side was tested before.
- * Against a constant the range has said it all, unless an earlier test took out that very number or
+/* Against a constant the range has said it all, unless an earlier test took out that very number or
  * came after the operand was computed. */
 static bool may_be_related(Analysis *analysis, ValueId id)
 {
     const Function *function = analysis->function;
     const Value *compare = value_at(function, id);
     ValueId a = operand(function, compare, 0), b = operand(function, compare, 1);
-    if (decides_on_next_round(analysis, id))
-        return false;
     if (!value_is_constant(function, b))
-        return !predicate_is_equality(compare->predicate) || is_tested_before(analysis, a, id) ||
-               is_tested_before(analysis, b, id);
+        return true;
     const Value *left = value_at(function, a);
     return id_exists(checked_counter(analysis, id)) ||
            (op_info[left->op].form != FORM_OTHER && !id_equal(left->block, compare->block)) ||

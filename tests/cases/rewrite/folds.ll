@@ -162,3 +162,36 @@ define void @relied_on(i1 %c, i8 %y) {
   %all = select i1 %both, i1 %large, i1 false
   ret void
 }
+
+; The test that takes the backedge is decided like any other.
+; EXPECT rewrite @latch_repeats_test %again
+define void @latch_repeats_test(i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %latch, label %done
+latch:
+  %next = add nuw i32 %i, 1
+  %again = icmp ule i32 %next, %n
+  br i1 %again, label %head, label %done
+done:
+  ret void
+}
+
+; FORBID rewrite @latch_tests_more %again
+define void @latch_tests_more(i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %latch, label %done
+latch:
+  %next = add nuw i32 %i, 1
+  %again = icmp ult i32 %next, %n
+  br i1 %again, label %head, label %done
+done:
+  ret void
+}
