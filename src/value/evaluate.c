@@ -150,8 +150,8 @@ static Known intrinsic_result(const Function *function, const Node *node, const 
     const Known *a = input(node, 0), *b = input(node, node->input_count > 1);
     if (intrinsic == INTRINSIC_EXPECT)
         return *a;
-    if (intrinsic == INTRINSIC_PTRMASK)
-        return type_is_plain_number(function->module->types, call->type)
+    if (intrinsic == INTRINSIC_PTRMASK) /* before LLVM 18, the mask could have any width */
+        return type_is_plain_number(function->module->types, call->type) && b->range.width == width
                    ? known_binary(OP_AND, 0, a, b)
                    : known_nothing(width);
     Bits bits[] = {a->bits, b->bits, input(node, node->input_count - 1)->bits};

@@ -20,3 +20,16 @@ define i8 @goes_round(i32 %i, i32 %j) {
   %first = load i8, ptr %entry
   ret i8 %first
 }
+
+; Older releases allow a mask of another width than the pointer's.
+; EXPECT range @masks %low 0..15
+; FORBID range @masks %high 0..15
+declare ptr @llvm.ptrmask.p0.i32(ptr, i32)
+declare ptr @llvm.ptrmask.p0.i64(ptr, i64)
+define void @masks(ptr %p) {
+  %fitting = call ptr @llvm.ptrmask.p0.i32(ptr %p, i32 15)
+  %low = ptrtoint ptr %fitting to i32
+  %wider = call ptr @llvm.ptrmask.p0.i64(ptr %p, i64 -16)
+  %high = ptrtoint ptr %wider to i32
+  ret void
+}
