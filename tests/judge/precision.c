@@ -66,7 +66,7 @@ static bool bound_of_opt(const char *answer, const Function *function, BlockId h
     char *number;
     unsigned width = (unsigned)strtoul(found + line.length - 1, &number, 10);
     *bound = strncmp(number, " true", 5) == 0 ? 1 : (uint64_t)strtoll(number, NULL, 10);
-    *bound = low_bits(*bound, MIN_OF(width, 64));
+    *bound = (uint64_t)low_bits(*bound, MIN_OF(width, 64));
     return true;
 }
 

@@ -67,51 +67,80 @@ Int evaluate(Moment *moment, const Formula *formula, const FormulaNode *node)
     return int_truncate(number, node->width);
 }
 
-static bool fits(SignedInt number, unsigned width, bool is_signed)
+/* A number of up to 128 bits, under either reading. */
+typedef struct {
+    Int size;
+    bool is_negative;
+} Magnitude;
+
+static Magnitude magnitude_of(Int bits, unsigned width, bool is_signed)
 {
-    return is_signed ? fits_signed(number, width) : fits_unsigned(number, width);
+    bool is_negative = is_signed && as_signed(bits, width) < 0;
+    return (Magnitude){low_bits(is_negative ? -bits : bits, width), is_negative};
 }
 
-static bool recurrence_wraps(const Moment *moment, const FormulaNode *node, SignedInt *terms,
+static Int largest_size(unsigned width, bool is_signed, bool is_negative)
+{
+    return (int_mask(width) >> is_signed) + is_negative;
+}
+
+static bool recurrence_wraps(const Moment *moment, const FormulaNode *node, Int *terms,
                              bool is_signed, bool signed_step)
 {
     /* An affine recurrence moves one way only, so its last round tells. */
+    unsigned width = node->width;
     uint32_t rounds = moment->rounds[node->header.index];
     uint32_t leap = node->operand_count == 2 ? rounds : 1;
     for (; rounds > 0; rounds -= leap) {
-        uint64_t step = low_bits((uint64_t)terms[1], node->width);
-        terms[0] +=
-            (is_signed || signed_step ? as_signed(step, node->width) : (SignedInt)step) * leap;
-        if (!fits(terms[0], node->width, is_signed))
+        Magnitude step = magnitude_of(terms[1], width, is_signed || signed_step);
+        Int above_least = terms[0] ^ (is_signed ? int_sign_bit(width) : 0), distance;
+        if (__builtin_mul_overflow(step.size, leap, &distance) ||
+            distance > low_bits(step.is_negative ? above_least : ~above_least, width))
             return true;
-        for (uint32_t i = 1; i + 1 < node->operand_count; i++)
+        for (uint32_t i = 0; i + 1 < node->operand_count; i++)
             terms[i] += terms[i + 1];
     }
     return false;
 }
 
+/* Some order takes all the gains first, and some all the losses. */
+static bool sum_wraps(const FormulaNode *node, const Int *terms, bool is_signed)
+{
+    Int totals[2] = {0, 0};
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        Magnitude term = magnitude_of(terms[i], node->width, is_signed);
+        Int *total = &totals[term.is_negative];
+        if (__builtin_add_overflow(*total, term.size, total) ||
+            *total > largest_size(node->width, is_signed, term.is_negative))
+            return true;
+    }
+    return false;
+}
+
+/* Some order takes the zeros last. */
+static bool product_wraps(const FormulaNode *node, const Int *terms, bool is_signed)
+{
+    Magnitude product = {1, false};
+    unsigned factors = 0;
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        Magnitude term = magnitude_of(terms[i], node->width, is_signed);
+        if (term.size && __builtin_mul_overflow(product.size, term.size, &product.size))
+            return true;
+        product.is_negative ^= term.is_negative;
+        factors += term.size != 0;
+    }
+    return factors > 1 && product.size > largest_size(node->width, is_signed, product.is_negative);
+}
+
 bool evaluate_wraps(Moment *moment, const Formula *formula, bool is_signed, bool signed_step)
 {
     const FormulaNode *root = formula_root(formula);
-    if (root->width > 64)
-        return false;
-    SignedInt terms[EXPR_MAX_OPERANDS], gains = 0, losses = 0, product = 1;
-    bool product_wraps = false;
-    unsigned factors = 0;
-    for (uint32_t i = 0; i < root->operand_count; i++) {
-        Int bits = operand_number(moment, formula, root, i);
-        terms[i] = is_signed ? int_signed(bits, root->width) : (SignedInt)bits;
-        *(terms[i] < 0 ? &losses : &gains) += terms[i];
-        /* Some order takes the zeros last. */
-        if (terms[i] && root->kind == EXPR_MUL) {
-            product_wraps |= __builtin_mul_overflow(product, terms[i], &product);
-            factors++;
-        }
-    }
+    Int terms[EXPR_MAX_OPERANDS];
+    for (uint32_t i = 0; i < root->operand_count; i++)
+        terms[i] = operand_number(moment, formula, root, i);
     if (root->kind == EXPR_RECURRENCE)
         return recurrence_wraps(moment, root, terms, is_signed, signed_step);
     if (root->kind == EXPR_MUL)
-        return factors > 1 && (product_wraps || !fits(product, root->width, is_signed));
-    return root->kind == EXPR_ADD &&
-           !(fits(gains, root->width, is_signed) && fits(losses, root->width, is_signed));
+        return product_wraps(root, terms, is_signed);
+    return root->kind == EXPR_ADD && sum_wraps(root, terms, is_signed);
 }

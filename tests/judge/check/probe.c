@@ -1,9 +1,9 @@
 /* What each kind of probe means. */
 #include "check/probe.h"
 
-static bool bits_hold(const Probe *probe, uint64_t bits)
+static bool bits_hold(const Probe *probe, Int bits)
 {
-    int64_t number = as_signed(bits, probe->width);
+    SignedInt number = as_signed(bits, probe->width);
     switch (probe->kind) {
     case PROBE_RANGE:
         return bits >= probe->range.umin && bits <= probe->range.umax &&
@@ -16,17 +16,18 @@ static bool bits_hold(const Probe *probe, uint64_t bits)
 }
 
 /* Two of the values that uses may see. */
-static void witnesses(const Moment *moment, Datum datum, unsigned width, uint64_t bits[2])
+static void witnesses(const Moment *moment, Datum datum, unsigned width, Int bits[2])
 {
     bits[0] = datum.state == UNDEF ? low_bits(moment->filler, width) : datum.bits;
-    bits[1] = datum.state == UNDEF ? low_bits(~moment->filler, width) : datum.bits ^ datum.spread;
+    bits[1] =
+        datum.state == UNDEF ? low_bits(~(Int)moment->filler, width) : datum.bits ^ datum.spread;
 }
 
 static bool flag_holds(const Probe *probe, const Machine *machine, const Frame *frame)
 {
     const Value *value = value_at(frame->function, probe->subject);
     if (probe->kind == PROBE_FLAG && value->op == OP_GEP)
-        return machine_address(machine, frame, value, probe->operation.flags).state != POISON;
+        return machine_gep(machine, frame, value, probe->operation.flags).state != POISON;
     return machine_try(machine, frame, &probe->operation).state != POISON;
 }
 
@@ -42,26 +43,33 @@ bool probe_holds(const Probe *probe, const Machine *machine, Moment *moment)
     Datum datum = moment->frame->values[probe->subject.index];
     const Datum *other = &moment->frame->values[probe->other.index];
     if (datum.state == POISON)
-        return probe->kind == PROBE_IMPLIES_POISON ? other->state == POISON
-                                                   : probe->kind != PROBE_NOT_POISON;
-    uint64_t bits[2];
+        return probe->kind == PROBE_IMPLIES_POISON
+                   ? other->state == POISON
+                   : probe->kind != PROBE_NOT_POISON && probe->kind != PROBE_NOT_ALL_POISON;
+    Int bits[2];
     switch (probe->kind) {
     case PROBE_RANGE:
     case PROBE_BITS:
     case PROBE_MULTIPLE:
+        /* Those of a pointer describe its address. */
+        if (value_is_pointer(moment->frame->function, probe->subject))
+            datum.bits = machine_address_bits(machine, datum.bits);
         witnesses(moment, datum, probe->width, bits);
         return bits_hold(probe, bits[0]) && (bits[0] == bits[1] || bits_hold(probe, bits[1]));
     /* A relation needs to hold only for some choice of undef, since a fold may make that choice.
      * A flag that is written into the module must hold for every choice. */
     case PROBE_ORDER:
         return datum.state || other->state ||
-               compares(probe->predicate, datum.bits, other->bits, probe->width);
+               compares(probe->predicate, low_bits(datum.bits, probe->width),
+                        low_bits(other->bits, probe->width), probe->width);
     case PROBE_NO_WRAP:
         return datum.state || other->state || flag_holds(probe, machine, moment->frame);
     case PROBE_FLAG:
         return flag_holds(probe, machine, moment->frame);
+    case PROBE_NOT_POISON:
+        return !datum_has_poison(datum);
     case PROBE_NOT_UNDEF:
-        return !datum_is_ill_defined(datum);
+        return !datum_has_undef(datum);
     case PROBE_EQUALS:
     case PROBE_EQUALS_SIGNED:
         return datum.state != DEFINED || equation_holds(probe, moment, datum);
@@ -79,9 +87,8 @@ static bool premise_holds(const Premise *premise, Moment *moment)
     if (premise->kind != ASSUME_COMPARISON)
         return !evaluate_wraps(moment, premise->left, premise->kind == ASSUME_NO_SIGNED_WRAP, true);
     const FormulaNode *left = formula_root(premise->left), *right = formula_root(premise->right);
-    return left->width <= 64 &&
-           compares(premise->predicate, (uint64_t)evaluate(moment, premise->left, left),
-                    (uint64_t)evaluate(moment, premise->right, right), left->width);
+    return compares(premise->predicate, evaluate(moment, premise->left, left),
+                    evaluate(moment, premise->right, right), left->width);
 }
 
 bool probe_allows_exit(const Probe *probe, Moment *moment, BlockId from, uint32_t rounds)
@@ -113,7 +120,7 @@ static void condemn_count(const Probe *probe, const Function *function, uint64_t
     else if (probe->kind == PROBE_ENDS)
         condemn(verdict, question, function, "loop %b never ends", header);
     else
-        condemn(verdict, question, function, "loop %b has the figure %u, but takes %u backedges",
+        condemn(verdict, question, function, "loop %b has the figure %U, but takes %u backedges",
                 header, probe->number, rounds);
 }
 
@@ -124,16 +131,16 @@ void probe_condemn(const Probe *probe, const Function *function, const Datum see
     ValueId a = probe->subject, b = probe->other, at = probe->at;
     const char *flag = probe->operation.flags & FLAG_NUW ? "nuw" : "nsw";
     if (probe->kind >= PROBE_AT_MOST)
-        condemn_count(probe, function, seen[0].bits, verdict);
+        condemn_count(probe, function, (uint64_t)seen[0].bits, verdict);
     else if (probe->kind == PROBE_RANGE)
         condemn(verdict, question, function,
-                "at %v, %v is %x, outside unsigned %u..%u, signed %d..%d", at, a, seen[0],
+                "at %v, %v is %x, outside unsigned %U..%U, signed %D..%D", at, a, seen[0],
                 probe->range.umin, probe->range.umax, probe->range.smin, probe->range.smax);
     else if (probe->kind == PROBE_BITS)
-        condemn(verdict, question, function, "at %v, %v is %x, against zeros %u and ones %u", at, a,
+        condemn(verdict, question, function, "at %v, %v is %x, against zeros %U and ones %U", at, a,
                 seen[0], probe->bits.zeros, probe->bits.ones);
     else if (probe->kind == PROBE_MULTIPLE)
-        condemn(verdict, question, function, "at %v, %v is %x, no multiple of %u", at, a, seen[0],
+        condemn(verdict, question, function, "at %v, %v is %x, no multiple of %U", at, a, seen[0],
                 probe->number);
     else if (probe->kind == PROBE_ORDER)
         condemn(verdict, question, function, "at %v, %v %s %v is false: they are %x and %x", at, a,

@@ -16,6 +16,7 @@ typedef enum {
     PROBE_NO_WRAP, /* `operation` gives no poison unless an operand is poison */
     PROBE_FLAG,    /* `operation` gives no poison unless the subject is poison */
     PROBE_NOT_POISON,
+    PROBE_NOT_ALL_POISON, /* some lanes may be */
     PROBE_NOT_UNDEF,
     PROBE_IMPLIES_POISON,
     PROBE_EQUALS,
@@ -43,14 +44,9 @@ typedef struct Probe {
     ValueId subject, other, at;
     unsigned width;
     union {
-        struct {
-            uint64_t umin, umax;
-            int64_t smin, smax;
-        } range;
-        struct {
-            uint64_t zeros, ones;
-        } bits;
-        uint64_t number;
+        Range range;
+        Bits bits;
+        Int number;
         Predicate predicate;
         Operation operation;
         struct {

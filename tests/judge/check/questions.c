@@ -24,8 +24,7 @@ static uint32_t roll(Inquiry *inquiry, uint32_t bound)
 
 static unsigned width_of(const Inquiry *inquiry, ValueId value)
 {
-    unsigned width = values_width(inquiry->analysis->values, value);
-    return width <= 64 ? width : 0;
+    return values_width(inquiry->analysis->values, value);
 }
 
 static Probe *add(Inquiry *inquiry, const char *question, ProbeKind kind, ValueId subject)
@@ -52,20 +51,14 @@ static Probe *add_range(Inquiry *inquiry, const char *question, ValueId value, R
         range.smax >= known.smax)
         return NULL;
     Probe *probe = add(inquiry, question, PROBE_RANGE, value);
-    probe->range.umin = (uint64_t)range.umin;
-    probe->range.umax = (uint64_t)range.umax;
-    probe->range.smin = (int64_t)range.smin;
-    probe->range.smax = (int64_t)range.smax;
+    probe->range = range;
     return probe;
 }
 
 static void add_bits(Inquiry *inquiry, const char *question, ValueId value, Bits bits, Bits known)
 {
-    if (bits.zeros & ~known.zeros || bits.ones & ~known.ones) {
-        Probe *probe = add(inquiry, question, PROBE_BITS, value);
-        probe->bits.zeros = (uint64_t)bits.zeros;
-        probe->bits.ones = (uint64_t)bits.ones;
-    }
+    if (bits.zeros & ~known.zeros || bits.ones & ~known.ones)
+        add(inquiry, question, PROBE_BITS, value)->bits = bits;
 }
 
 static Probe *add_formula(Inquiry *inquiry, const char *question, ProbeKind kind, ValueId value,
@@ -95,12 +88,14 @@ static void ask_evolution(Inquiry *inquiry, ValueId value, unsigned width)
                 add_formula(inquiry, "evolution_flags", PROBE_FORMULA_NO_WRAP, value, expr)
                     ->is_signed = flag == FLAG_NSW;
     }
-    if (root->kind == EXPR_VALUE || value_is_pointer(inquiry->function, value) || roll(inquiry, 2))
+    if (root->kind == EXPR_VALUE || value_is_pointer(inquiry->function, value) ||
+        width == INT_MAX_WIDTH || roll(inquiry, 2))
         return;
     bool is_signed = roll(inquiry, 2);
     add_formula(inquiry, "evolution_extended", is_signed ? PROBE_EQUALS_SIGNED : PROBE_EQUALS,
                 value,
-                evolution_extended(evolution, value, is_signed ? EXPR_SEXT : EXPR_ZEXT, 2 * width));
+                evolution_extended(evolution, value, is_signed ? EXPR_SEXT : EXPR_ZEXT,
+                                   MIN_OF(2 * width, INT_MAX_WIDTH)));
 }
 
 static void ask_about_definition(Inquiry *inquiry, ValueId value)
@@ -112,7 +107,7 @@ static void ask_about_definition(Inquiry *inquiry, ValueId value)
     if (is_defined || never_poison(values, value))
         add(inquiry, "never_poison", PROBE_NOT_POISON, value);
     else if (!value_is_constant(inquiry->function, value) && poison_is_ub(values, value))
-        add(inquiry, "poison_is_ub", PROBE_NOT_POISON, value);
+        add(inquiry, "poison_is_ub", PROBE_NOT_ALL_POISON, value);
     if (is_defined || never_undef(values, value))
         add(inquiry, "never_undef", PROBE_NOT_UNDEF, value);
     unsigned width = width_of(inquiry, value);
@@ -123,7 +118,7 @@ static void ask_about_definition(Inquiry *inquiry, ValueId value)
     add_bits(inquiry, "values_bits", value, values_bits(values, value), NO_BITS);
     Int multiple = values_multiple(values, value);
     if (multiple != 1)
-        add(inquiry, "values_multiple", PROBE_MULTIPLE, value)->number = (uint64_t)multiple;
+        add(inquiry, "values_multiple", PROBE_MULTIPLE, value)->number = multiple;
     add_range(inquiry, "evolution_range", value,
               evolution_range(inquiry->analysis->evolution, value, NO_VALUE), range);
     ask_evolution(inquiry, value, width);
@@ -134,7 +129,13 @@ static void ask_about_use(Inquiry *inquiry, ValueId value)
     Values *values = inquiry->analysis->values;
     Evolution *evolution = inquiry->analysis->evolution;
     ValueId at = inquiry->at;
-    if (!width_of(inquiry, value) || value_is_constant(inquiry->function, value))
+    if (value_is_constant(inquiry->function, value))
+        return;
+    if (!never_poison(values, value) && never_poison_at(values, value, at))
+        add(inquiry, "never_poison_at", PROBE_NOT_POISON, value);
+    if (!never_undef(values, value) && never_undef_or_poison_at(values, value, at))
+        add(inquiry, "never_undef_or_poison_at", PROBE_NOT_UNDEF, value);
+    if (!width_of(inquiry, value))
         return;
     Range range = values_range_at(values, value, at);
     add_range(inquiry, "values_range_at", value, range, values_range(values, value));
@@ -145,11 +146,7 @@ static void ask_about_use(Inquiry *inquiry, ValueId value)
              values_bits(values, value));
     Int multiple = values_multiple_at(values, value, at);
     if (multiple != values_multiple(values, value))
-        add(inquiry, "values_multiple_at", PROBE_MULTIPLE, value)->number = (uint64_t)multiple;
-    if (!never_poison(values, value) && never_poison_at(values, value, at))
-        add(inquiry, "never_poison_at", PROBE_NOT_POISON, value);
-    if (!never_undef(values, value) && never_undef_or_poison_at(values, value, at))
-        add(inquiry, "never_undef_or_poison_at", PROBE_NOT_UNDEF, value);
+        add(inquiry, "values_multiple_at", PROBE_MULTIPLE, value)->number = multiple;
     LoopId scope = loop_of(&inquiry->analysis->flow->loops, value_at(inquiry->function, at)->block);
     ExprId expr = evolution_of(evolution, value);
     ExprId seen = id_exists(expr) ? evolution_seen_from(evolution, expr, scope) : expr;
@@ -168,6 +165,8 @@ static void ask_order(Inquiry *inquiry, Predicate predicate, ValueId a, ValueId 
     Probe *probe = add(inquiry, question, PROBE_ORDER, a);
     probe->other = b;
     probe->predicate = predicate;
+    if (value_is_pointer(inquiry->function, a))
+        probe->width = inquiry->machine->pointers.index_width;
 }
 
 static void ask_no_wrap(Inquiry *inquiry, Opcode op, ValueId a, ValueId b)
@@ -313,7 +312,7 @@ static void ask_context(Inquiry *inquiry)
 static Probe *add_bound(Inquiry *inquiry, const char *question, Int max)
 {
     Probe *probe = add(inquiry, question, PROBE_AT_MOST, inquiry->at);
-    probe->number = (uint64_t)MIN_OF(max, UINT64_MAX);
+    probe->number = max;
     return probe;
 }
 

@@ -100,12 +100,12 @@ static void try_input(Court *court, const Input *input)
 /* Small, near the sign bit, or anything. */
 static Datum sampled_integer(uint64_t roll, unsigned width)
 {
-    uint64_t near = (roll >> 8) % 9 - 3;
+    Int near = (Int)((roll >> 8) % 9) - 3;
     if (roll % 32 == 0)
         return POISON_DATUM;
     return DATUM(low_bits(roll % 8 < 5    ? near
-                          : roll % 8 == 5 ? near + (1ULL << (width - 1))
-                                          : roll >> 3,
+                          : roll % 8 == 5 ? near + int_sign_bit(width)
+                                          : (Int)roll << 61 ^ roll >> 3,
                           width));
 }
 
@@ -115,7 +115,7 @@ static Input input_of(const Function *function, uint64_t seed, uint64_t serial, 
     Input input = {.function = function->id, .seed = hash_mix(hash_mix(0, seed), serial)};
     for (uint32_t i = 0; i < function->argument_count; i++) {
         unsigned width = type_int_width(function->values[i].type);
-        if (width == 0 || width > 64)
+        if (width == 0)
             continue;
         if (!is_exhaustive) {
             input.arguments[i] = sampled_integer(hash_mix(input.seed, i), width);
@@ -156,6 +156,7 @@ static void try_function(Court *court, const Function *function, uint64_t seed)
 static void load_machine(Court *court, Machine *machine, const Module *module,
                          const Function *const *bodies)
 {
+    machine->lacks_weak = court->seed & 1;
     machine_load(machine, module, bodies, &court->crew->workers->keep);
     for (uint32_t i = 0; i < court->program.module.function_count; i++)
         machine->routines[i].is_library = court->solution->summaries.of[i].as_library;
@@ -171,7 +172,7 @@ static void load_rewritten(Court *court, Edits edits, Program *program, Machine 
     load_machine(court, machine, &program->module, NULL);
 }
 
-static void load_machines(Court *court, uint64_t seed)
+static void load_machines(Court *court)
 {
     const Module *module = &court->program.module;
     Arena *keep = &court->crew->workers->keep;
@@ -190,7 +191,7 @@ static void load_machines(Court *court, uint64_t seed)
     load_rewritten(court, rewrite_module(court->solution, REWRITES_OF_OPTIMIZE, court->crew),
                    &court->optimised_program, &court->optimised);
     court->instrumented.is_usable = false;
-    if (seed % INSTRUMENTED_SHARE == 0 && !module->has_typed_pointers)
+    if (court->seed % INSTRUMENTED_SHARE == 0 && !module->has_typed_pointers)
         load_rewritten(court, instrument_module(court->solution, (Checks){0}, court->crew),
                        &court->instrumented_program, &court->instrumented);
 }
@@ -205,9 +206,9 @@ void trial_run(Court *court, Str text, uint64_t seed)
     court->program = (Program){0};
     program_load(&court->program, text, (LoadOptions){NEWEST_RELEASE}, court->crew);
     court->solution = solve(&court->program, (SolveOptions){0}, court->crew);
-    load_machines(court, seed);
-    court->watches = NEW(keep, Watch *, module->function_count);
     court->seed = seed;
+    load_machines(court);
+    court->watches = NEW(keep, Watch *, module->function_count);
     court->watched_functions = 0;
     if (!court->analysed.is_usable || module->function_count > MOST_FUNCTIONS)
         return;

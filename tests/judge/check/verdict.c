@@ -6,20 +6,24 @@
 #include "scev/formula.h"
 
 const char *const ending_spelling[] = {
-    [RUNNING] = "runs",           [RETURNED] = "returns",   [UNWOUND] = "unwinds",
-    [HALTED] = "halts",           [ENDLESS] = "never ends", [UNDEFINED] = "is undefined",
-    [UNDECIDED] = "is undecided",
+    [RUNNING] = "runs",           [RETURNED] = "returns",       [UNWOUND] = "unwinds",
+    [JUMPED] = "jumps",           [HALTED] = "halts",           [ENDLESS] = "never ends",
+    [UNDEFINED] = "is undefined", [UNDECIDED] = "is undecided",
 };
 
 void put_datum(Buffer *out, Datum datum)
 {
     if (datum.state >= UNDEF) {
-        put(out, datum.state == UNDEF ? "undef" : "poison");
+        put(out, datum.state == UNDEF    ? "undef"
+                 : datum.state == POISON ? "poison"
+                                         : "ill defined in some lanes");
         return;
     }
     put_unsigned(out, datum.bits);
-    if (datum.state == MURKY)
-        put_format(out, " or %llu (from undef)", (unsigned long long)(datum.bits ^ datum.spread));
+    if (datum.state == MURKY) {
+        put(out, " or, from undef, ");
+        put_unsigned(out, datum.bits ^ datum.spread);
+    }
     if (datum.object)
         put_format(out, " (object %u)", datum.object);
 }
@@ -50,8 +54,11 @@ void condemn(Verdict *verdict, const char *kind, const Function *function, const
         case 'u':
             put_unsigned(out, va_arg(arguments, uint64_t));
             break;
-        case 'd':
-            put_signed(out, va_arg(arguments, int64_t));
+        case 'U':
+            put_unsigned(out, va_arg(arguments, Int));
+            break;
+        case 'D':
+            put_signed(out, va_arg(arguments, SignedInt));
             break;
         case 'v':
             put_value_name(out, function, va_arg(arguments, ValueId));

@@ -10,9 +10,8 @@ typedef struct {
     Buffer text;
 } Verdict;
 
-/* Takes `%s`, `%u` (a uint64_t), `%d` (an int64_t), `%v` (a ValueId of `function`), `%b` (a
- * BlockId),
- * `%x` (a Datum) and `%f` (a Formula *). */
+/* Takes `%s`, `%u` (a uint64_t), `%U` (an Int), `%D` (a SignedInt), `%v` (a ValueId of `function`),
+ * `%b` (a BlockId), `%x` (a Datum) and `%f` (a Formula *). */
 void condemn(Verdict *verdict, const char *kind, const Function *function, const char *format, ...);
 
 void put_datum(Buffer *out, Datum datum);

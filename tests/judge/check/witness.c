@@ -61,7 +61,7 @@ static const Station *calling_station(const Witness *witness, const Frame *frame
 
 static Attr value_breach(const Machine *machine, const AttrSet *set, Datum datum)
 {
-    Attr attr = contract_poisons(set, datum);
+    Attr attr = contract_poisons(machine, set, datum);
     return attr == NO_BREACH ? contract_forbids(machine, set, datum) : attr;
 }
 
@@ -239,6 +239,38 @@ static void abandon_loop(Witness *witness, const Visit *visit, uint32_t header)
             suspect_probe(witness, visit->moment.frame, probe, DATUM(UINT32_MAX));
 }
 
+/* The call has ended, or will not go on from where it is. */
+static void abandon_place(Witness *witness, const Visit *visit)
+{
+    const Frame *frame = visit->moment.frame;
+    const Watch *watch = visit->watch;
+    for (uint32_t rest = visit->has_run; rest; rest &= rest - 1) {
+        ValueId from = watch->watched[__builtin_ctz(rest)];
+        const Station *station = &watch->stations[from.index];
+        expect_runs(witness, visit, "context_will_run", from,
+                    station->will_run | station->will_run_on, frame->last_run[from.index]);
+    }
+    for (BlockSet rest = watch->headers; rest; rest &= rest - 1)
+        if (blocks_have(watch->shape.loops[__builtin_ctzll(rest)], frame->block))
+            abandon_loop(witness, visit, (uint32_t)__builtin_ctzll(rest));
+}
+
+static void on_mark(void *context, const Frame *frame)
+{
+    Witness *witness = context;
+    witness->at_checkpoint = witness->visits[frame->depth];
+}
+
+/* The loops round the checkpoint go on in the round in which they then were. */
+static void on_rewind(void *context, const Frame *frame)
+{
+    Witness *witness = context;
+    Visit *visit = &witness->visits[frame->depth];
+    if (visit->watch)
+        abandon_place(witness, visit);
+    *visit = witness->at_checkpoint;
+}
+
 static void on_leave(void *context, const Frame *frame, Ending ending)
 {
     Witness *witness = context;
@@ -246,15 +278,7 @@ static void on_leave(void *context, const Frame *frame, Ending ending)
     const Visit *visit = &witness->visits[frame->depth];
     const Watch *watch = visit->watch;
     if (watch) {
-        for (uint32_t rest = visit->has_run; rest; rest &= rest - 1) {
-            ValueId from = watch->watched[__builtin_ctz(rest)];
-            const Station *station = &watch->stations[from.index];
-            expect_runs(witness, visit, "context_will_run", from,
-                        station->will_run | station->will_run_on, frame->last_run[from.index]);
-        }
-        for (BlockSet rest = watch->headers; rest; rest &= rest - 1)
-            if (blocks_have(watch->shape.loops[__builtin_ctzll(rest)], frame->block))
-                abandon_loop(witness, visit, (uint32_t)__builtin_ctzll(rest));
+        abandon_place(witness, visit);
         suspect_breach(witness, frame, watch->attrs, false,
                        exit_breach(machine, frame, watch->attrs, ending));
         suspect_breach(witness, frame, watch->attrs, false,
@@ -268,7 +292,8 @@ static void on_leave(void *context, const Frame *frame, Ending ending)
 
 void witness_attach(Witness *witness, Machine *machine, Watch **watches)
 {
-    witness->observer = (Observer){witness, on_enter, on_reach, on_define, on_jump, on_leave};
+    witness->observer =
+        (Observer){witness, on_enter, on_reach, on_define, on_jump, on_leave, on_mark, on_rewind};
     witness->machine = machine;
     witness->watches = watches;
     machine->observer = &witness->observer;

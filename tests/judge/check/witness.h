@@ -37,6 +37,7 @@ typedef struct {
     Watch **watches; /* by FunctionId; null where there is none */
     Suspicion suspicion;
     Visit visits[MAX_DEPTH];
+    Visit at_checkpoint;
     uint64_t visited_functions; /* one bit for each; so a module may have MOST_FUNCTIONS */
     uint32_t sighting_count;
     LoopSighting sightings[MAX_SIGHTINGS];

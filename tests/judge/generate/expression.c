@@ -1,12 +1,11 @@
 /* Integer and truth values. */
 #include "generate/author.h"
 
-Text constant(Author *author, int64_t number)
+Text constant(Author *author, SignedInt number)
 {
-    unsigned unused = 64 - author->width;
-    char room[32];
+    char room[48];
     Buffer out = {.bytes = room, .capacity = sizeof room, .arena = author->arena};
-    put_signed(&out, (int64_t)((uint64_t)number << unused) >> unused);
+    put_signed(&out, int_signed(int_truncate((Int)number, author->width), author->width));
     return str_copy(author->arena, buffer_text(&out)).bytes;
 }
 
@@ -20,7 +19,11 @@ Text any_constant(Author *author)
         return constant(author, -1 - (int64_t)draw(author->tape, 3));
     if (kind == 5)
         return constant(author,
-                        (int64_t)((1ULL << (author->width - 1)) + draw(author->tape, 4) - 2));
+                        (SignedInt)(int_sign_bit(author->width) + draw(author->tape, 4) - 2));
+    if (kind == 6 && author->width > 8) {
+        Int power = (Int)1 << draw(author->tape, author->width);
+        return constant(author, (SignedInt)(power + draw(author->tape, 3) - 1));
+    }
     return constant(author, draw(author->tape, 256));
 }
 
@@ -105,7 +108,11 @@ static Text arithmetic_expression(Author *author, unsigned depth)
         flags = op[0] == 'o' ? flag(author, " disjoint") : "";
     } else if (kind < 9) {
         op = PICK(author->tape, shifting);
-        b = chance(author->tape, 20) ? leaf(author) : constant(author, 1 + draw(author->tape, 2));
+        b = chance(author->tape, 20)
+                ? leaf(author)
+                : constant(author,
+                           1 + draw(author->tape,
+                                    author->width > 8 && kind == 8 ? author->width - 1 : 2));
         flags = op[0] == 's' ? wrap_flags(author) : flag(author, " exact");
     } else {
         op = PICK(author->tape, dividing);
@@ -129,17 +136,27 @@ static Text truncate(Author *author, Text value, unsigned from, unsigned to)
     return compute(author->draft, "trunc%s i%u %s to i%u", wrap_flags(author), from, value, to);
 }
 
+Text resized(Author *author, Text value, unsigned from, unsigned to)
+{
+    if (from == to)
+        return value;
+    return from < to ? extend(author, value, from, to)
+                     : compute(author->draft, "trunc i%u %s to i%u", from, value, to);
+}
+
 /* Down and up again, or up, through an operation, and down. */
 static Text cast_expression(Author *author, unsigned depth)
 {
     static const Text ops[] = {"add", "sub", "mul"};
     unsigned width = author->width;
     Text value = integer(author, depth);
-    if (width > 32 || chance(author->tape, 35)) {
+    if (width > 64 || chance(author->tape, 35)) {
         unsigned narrow = 1 + draw(author->tape, width - 1);
         return extend(author, truncate(author, value, width, narrow), narrow, width);
     }
-    unsigned wide = chance(author->tape, 50) ? width + 1 + draw(author->tape, 4) : 64;
+    unsigned wide = chance(author->tape, 50) ? width + 1 + draw(author->tape, 4)
+                    : width < 32             ? 64
+                                             : 128;
     value = extend(author, value, width, wide);
     Text other =
         chance(author->tape, 50) ? extend(author, leaf(author), width, wide) : any_constant(author);
@@ -179,7 +196,7 @@ static Text intrinsic_expression(Author *author, unsigned depth)
     static const Text pairs[] = {"umin",   "umax",     "smin",     "smax",     "umin",    "smax",
                                  "expect", "uadd.sat", "usub.sat", "sadd.sat", "ssub.sat"};
     static const Text flagged[] = {"abs", "ctlz", "cttz"};
-    static const Text single[] = {"ctpop", "bitreverse"};
+    static const Text single[] = {"ctpop", "bitreverse", "bswap"};
     static const Text funnels[] = {"fshl", "fshr"};
     Text type = author->type, a = integer(author, depth);
     unsigned kind = draw(author->tape, 12);
@@ -195,8 +212,10 @@ static Text intrinsic_expression(Author *author, unsigned depth)
                        chance(author->tape, 40) ? "true" : "false");
     }
     if (kind == 9)
-        return compute(author->draft, "call %s %s(%s %s)", type,
-                       overloaded(author, PICK(author->tape, single), type, type), type, a);
+        return compute(
+            author->draft, "call %s %s(%s %s)", type,
+            overloaded(author, single[draw(author->tape, author->width % 16 ? 2 : 3)], type, type),
+            type, a);
     if (kind == 10) {
         Text name = spell(author->arena, "%scmp.%s", chance(author->tape, 50) ? "s" : "u", type);
         return call_on_pair(author, name, type, a, leaf(author));
@@ -225,15 +244,17 @@ static Text select_expression(Author *author, unsigned depth)
 
 static Text address_expression(Author *author)
 {
-    Text size = author->size_type;
-    Text value = compute(author->draft, "ptrtoint ptr %s to %s", pointer(author, 1), size);
-    if (!chance(author->tape, 30)) {
-        Text other = compute(author->draft, "ptrtoint ptr %s to %s", pointer(author, 0), size);
-        value = compute(author->draft, "sub %s %s, %s", size, value, other);
+    unsigned kind = draw(author->tape, 4);
+    unsigned width = kind == 1   ? author->target->pointer_width
+                     : kind == 2 ? author->width
+                                 : author->target->index_width;
+    Text cast = kind == 3 ? "ptrtoaddr" : "ptrtoint";
+    Text value = compute(author->draft, "%s ptr %s to i%u", cast, pointer(author, 1), width);
+    if (!chance(author->tape, 40)) {
+        Text other = compute(author->draft, "%s ptr %s to i%u", cast, pointer(author, 0), width);
+        value = compute(author->draft, "sub i%u %s, %s", width, value, other);
     }
-    if (author->width >= author->pointer_width)
-        return author->width == author->pointer_width ? value : "0";
-    return compute(author->draft, "trunc %s %s to %s", size, value, author->type);
+    return resized(author, value, width, author->width);
 }
 
 Text integer(Author *author, unsigned depth)
@@ -251,7 +272,7 @@ Text integer(Author *author, unsigned depth)
         return compute(author->draft, "freeze %s %s", author->type, integer(author, depth));
     if (kind < 17 && has_theme(author, THEME_INTRINSICS))
         return intrinsic_expression(author, depth);
-    if (kind == 17 && has_theme(author, THEME_INTRINSICS) && author->width < 64) {
+    if (kind == 17 && has_theme(author, THEME_INTRINSICS) && author->width < INT_MAX_WIDTH) {
         Text result, overflows = any_overflow(author, &result);
         return chance(author->tape, 50) ? result
                                         : compute(author->draft, "select i1 %s, %s 0, %s %s",
@@ -260,8 +281,11 @@ Text integer(Author *author, unsigned depth)
     if (kind >= 18 && kind < 22 && has_theme(author, THEME_MEMORY))
         return load_element(author, kind < 20 ? pointer(author, 1)
                                               : array_element(author, integer(author, depth)));
-    if (kind == 22 && has_theme(author, THEME_MEMORY) && chance(author->tape, 40))
+    if (kind == 22 && has_theme(author, THEME_MEMORY) &&
+        chance(author->tape, has_theme(author, THEME_CASTS) ? 100 : 40))
         return address_expression(author);
+    if (kind >= 24 && kind < 30 && author->pair_type)
+        return lane_of_pair(author, depth + 1);
     if (kind == 23 && has_theme(author, THEME_OUTSIDE))
         return compute(author->draft, "call %s %s()", author->type, outsider(author, SOURCE));
     return arithmetic_expression(author, depth);
@@ -303,7 +327,8 @@ Text condition(Author *author, unsigned depth)
         return compute(author->draft, "xor i1 %s, true", condition(author, depth - 1));
     if (kind >= 16 && kind < 19 && has_theme(author, THEME_MEMORY))
         return pointer_condition(author);
-    if (kind >= 13 && kind < 16 && has_theme(author, THEME_INTRINSICS) && author->width < 64) {
+    if (kind >= 13 && kind < 16 && has_theme(author, THEME_INTRINSICS) &&
+        author->width < INT_MAX_WIDTH) {
         Text result;
         Text test = kind == 13 ? product_test(author) : any_overflow(author, &result);
         if (kind == 14)

@@ -357,7 +357,9 @@ static Text test_memory(Author *author, const Plan *plan)
 {
     Text address = plan->variant < 3 ? global_scalar(author) : pointer(author, plan->variant > 8);
     Text tag = author->uses_tbaa ? ", !tbaa !4" : "";
-    Text limit = compute(author->draft, "load %s, ptr %s%s", author->type, address, tag);
+    Text limit = has_theme(author, THEME_THREADS) && chance(author->tape, 40)
+                     ? shared_load(author, address)
+                     : compute(author->draft, "load %s, ptr %s%s", author->type, address, tag);
     return compare(author, plan->predicate, read_counter(author, plan), limit);
 }
 
@@ -369,9 +371,13 @@ static void step_and_write(Author *author, const Plan *plan)
     Text address = kind % 2 ? pointer(author, 1)
                    : kind   ? global_scalar(author)
                             : pointer(author, 0);
+    if (has_theme(author, THEME_THREADS) && chance(author->tape, 50)) {
+        shared_statement(author, address);
+        return;
+    }
     if (kind >= 3 && has_theme(author, THEME_OUTSIDE)) {
         if (kind == 3)
-            perform(author->draft, "call void %s(ptr %s)", outsider(author, TAKE), address);
+            give_away(author, address);
         else
             perform(author->draft, "call void %s()", outsider(author, NOTIFY));
         return;

@@ -1,4 +1,4 @@
-/* Pointers, accesses and the heap. */
+/* Pointers and plain accesses. */
 #include "generate/author.h"
 
 static Text address_flags(Author *author)
@@ -11,7 +11,7 @@ static Text address_flags(Author *author)
 static Text typed_index(Author *author, Text index)
 {
     bool is_constant = index[0] == '-' || (index[0] >= '0' && index[0] <= '9');
-    if (author->width >= author->pointer_width || !chance(author->tape, 70))
+    if (author->width >= author->target->index_width || !chance(author->tape, 70))
         return spell(author->arena, "%s %s", author->type, index);
     if (!is_constant)
         index = compute(author->draft, "%s %s %s to %s", chance(author->tape, 35) ? "sext" : "zext",
@@ -50,9 +50,69 @@ Text array_element(Author *author, Text index)
                    address_flags(author), length, author->type, base, typed);
 }
 
+static Text constant_pointer(Author *author)
+{
+    unsigned kind = draw(author->tape, 6), length;
+    Text offset = constant(author, (int64_t)draw(author->tape, 8) - 1);
+    if (kind == 5)
+        return spell(author->arena, "inttoptr (%s %s to ptr)", author->type, any_constant(author));
+    Text base = kind == 4   ? "null"
+                : kind == 3 ? global_scalar(author)
+                            : array_base(author, &length);
+    if (base[0] == '%')
+        return base;
+    return spell(author->arena, "getelementptr%s (%s, ptr %s, %s %s)", address_flags(author),
+                 author->type, base, author->type, offset);
+}
+
+static Text through_integer(Author *author, Text base)
+{
+    static const Text ops[] = {"add", "add", "sub", "and", "or", "xor"};
+    unsigned width =
+        chance(author->tape, 25) ? author->target->index_width : author->target->pointer_width;
+    Text number = compute(author->draft, "ptrtoint ptr %s to i%u", base, width);
+    if (chance(author->tape, 70)) {
+        Text op = PICK(author->tape, ops);
+        Text other = chance(author->tape, 30)
+                         ? resized(author, integer(author, 0), author->width, width)
+                     : op[1] == 'n' ? "-4"
+                                    : constant(author, draw(author->tape, 4));
+        number = compute(author->draft, "%s i%u %s, %s", op, width, number, other);
+    }
+    return compute(author->draft, "inttoptr i%u %s to ptr", width, number);
+}
+
+static Text cast_pointer(Author *author, unsigned depth)
+{
+    static const Text masks[] = {"-4", "-2", "-16", "-1", "3", "255"};
+    Draft *draft = author->draft;
+    unsigned kind = draw(author->tape, 10);
+    if (kind < 3)
+        return constant_pointer(author);
+    Text base = pointer(author, depth), size = author->size_type;
+    if (kind < 6)
+        return through_integer(author, base);
+    if (kind == 6)
+        return compute(draft, "bitcast ptr %s to ptr", base);
+    if (kind == 7) {
+        base = compute(draft, "addrspacecast ptr %s to ptr addrspace(2)", base);
+        base = compute(draft, "getelementptr%s i8, ptr addrspace(2) %s, i8 %u",
+                       address_flags(author), base, draft->instruction_count % 3);
+        if (chance(author->tape, 40))
+            perform(draft, "store i16 0, ptr addrspace(2) %s", base);
+        return compute(draft, "addrspacecast ptr addrspace(2) %s to ptr", base);
+    }
+    Text callee = intrinsic(author, spell(author->arena, "ptrmask.p0.%s", size), "ptr",
+                            spell(author->arena, "ptr, %s", size));
+    return compute(draft, "call ptr %s(ptr %s, %s %s)", callee, base, size,
+                   PICK(author->tape, masks));
+}
+
 Text pointer(Author *author, unsigned depth)
 {
     Draft *draft = author->draft;
+    if (has_theme(author, THEME_CASTS) && chance(author->tape, depth ? 25 : 5))
+        return depth ? cast_pointer(author, depth - 1) : constant_pointer(author);
     unsigned kind = draw(author->tape, depth-- ? 32 : 14), length;
     if (kind < 12)
         return read_variable(draft, pointer_variable(author));
@@ -100,9 +160,9 @@ Text load_element(Author *author, Text address)
         promise = ", !noundef !{}";
     if (kind == 22 || kind == 21)
         promise = spell(author->arena, ", !range !{%s %u, %s 3}", type, kind - 21, type);
-    bool is_volatile = kind == 20 && has_theme(author, THEME_OUTSIDE);
-    return compute(author->draft, "load%s %s, ptr %s%s", is_volatile ? " volatile" : "", type,
-                   address, promise);
+    if (kind >= 15 && kind < 21 && has_theme(author, THEME_THREADS))
+        return shared_load(author, address);
+    return compute(author->draft, "load %s, ptr %s%s", type, address, promise);
 }
 
 Text pointer_condition(Author *author)
@@ -118,20 +178,22 @@ Text pointer_condition(Author *author)
 static void bulk_access(Author *author, Text address)
 {
     Text size = author->size_type, length = spell(author->arena, "%u", draw(author->tape, 5));
-    if (author->width < author->pointer_width && chance(author->tape, 35))
+    if (author->width < author->target->index_width && chance(author->tape, 35))
         length = compute(author->draft, "zext %s %s to %s", author->type, integer(author, 1), size);
-    if (chance(author->tape, 50)) {
+    Text is_volatile =
+        has_theme(author, THEME_THREADS) && chance(author->tape, 40) ? "true" : "false";
+    if (chance(author->tape, 50) || !has_theme(author, THEME_MEMORY)) {
         Text callee = intrinsic(author, spell(author->arena, "memset.p0.%s", size), "void",
                                 spell(author->arena, "ptr, i8, %s, i1", size));
-        perform(author->draft, "call void %s(ptr %s, i8 %u, %s %s, i1 false)", callee, address,
-                draw(author->tape, 3), size, length);
+        perform(author->draft, "call void %s(ptr %s, i8 %u, %s %s, i1 %s)", callee, address,
+                draw(author->tape, 3), size, length, is_volatile);
         return;
     }
     Text name = chance(author->tape, 50) ? "memmove" : "memcpy";
     Text callee = intrinsic(author, spell(author->arena, "%s.p0.p0.%s", name, size), "void",
                             spell(author->arena, "ptr, ptr, %s, i1", size));
-    perform(author->draft, "call void %s(ptr %s, ptr %s, %s %s, i1 false)", callee, address,
-            pointer(author, 1), size, length);
+    perform(author->draft, "call void %s(ptr %s, ptr %s, %s %s, i1 %s)", callee, address,
+            pointer(author, 1), size, length, is_volatile);
 }
 
 static void assume_of_pointer(Author *author, Text address)
@@ -143,18 +205,59 @@ static void assume_of_pointer(Author *author, Text address)
             intrinsic(author, "assume", "void", "i1"), bundle);
 }
 
-static void shared_access(Author *author, Text address)
+static void mark_lifetime(Author *author, Text which, Text slot)
 {
-    static const Text forms[] = {"store volatile i8 1, ptr %s",
-                                 "store atomic i8 1, ptr %s release, align 1",
-                                 "store atomic i8 0, ptr %s monotonic, align 1", "fence seq_cst"};
-    static const Text loads[] = {"load volatile i8, ptr %s",
-                                 "load atomic i8, ptr %s acquire, align 1",
-                                 "load atomic i8, ptr %s unordered, align 1"};
-    if (chance(author->tape, 50))
-        perform(author->draft, PICK(author->tape, forms), address);
-    else
-        compute(author->draft, PICK(author->tape, loads), address);
+    Text name = spell(author->arena, "lifetime.%s.p0", which);
+    perform(author->draft, "call void %s(ptr %s)", intrinsic(author, name, "void", "ptr"), slot);
+}
+
+Text new_slot(Author *author, Text type)
+{
+    Text space = author->target->is_in_other_space ? ", addrspace(1)" : "";
+    Text slot = compute(author->draft, "alloca %s%s", type, space);
+    if (author->marks_lifetimes)
+        mark_lifetime(author, "start", slot);
+    if (author->draft->current == 0 && author->slot_count < MAX_SLOTS)
+        author->slots[author->slot_count++] = slot;
+    return slot;
+}
+
+/* Starts or ends the life of a slot, fills one whole, or makes one outside the entry block. */
+void slot_statement(Author *author)
+{
+    unsigned kind = draw(author->tape, 8);
+    if (kind >= 6 && has_theme(author, THEME_MEMORY)) {
+        Text type = kind == 6 ? "i64"
+                              : spell(author->arena, "i16, %s %s", author->type,
+                                      binary(author, "and", "", integer(author, 0), "3"));
+        keep_pointer(author, new_slot(author, type));
+        return;
+    }
+    Text slot = author->slot_count ? author->slots[draw(author->tape, author->slot_count)] : NULL;
+    if (!slot)
+        return;
+    if (kind < 3)
+        bulk_access(author, slot);
+    if (kind >= 4)
+        mark_lifetime(author, "end", slot);
+    if (kind >= 3 && kind < 7 && author->marks_lifetimes)
+        mark_lifetime(author, "start", slot);
+}
+
+void give_away(Author *author, Text address)
+{
+    Draft *draft = author->draft;
+    unsigned kind = draw(author->tape, 12);
+    if (kind == 11) {
+        perform(draft, "call void (...) %s(ptr %s)", outsider(author, PRINT), address);
+    } else if (kind >= 9) {
+        perform(draft, "call void %s() [ \"%s\"(ptr %s) ]", outsider(author, NOTIFY),
+                kind == 9 ? "deopt" : "other", address);
+    } else {
+        Text callee = outsider(author, TAKE), attributes = pointer_attributes(author, 15);
+        perform(draft, "%scall void %s(ptr%s %s)", kind == 8 ? "tail " : "", callee, attributes,
+                address);
+    }
 }
 
 void memory_statement(Author *author)
@@ -173,69 +276,20 @@ void memory_statement(Author *author)
     } else if (kind < 9) {
         compute(draft, "load %s", spell(author->arena, PICK(author->tape, wide), address));
     } else if (kind < 12) {
-        unsigned variable = pointer_variable(author);
-        if (!(author->locked >> variable & 1))
-            write_variable(draft, variable, address);
+        keep_pointer(author, address);
     } else if (kind == 12) {
         perform(draft, "store ptr %s, ptr %s, align 1", address, pointer(author, 0));
     } else if (kind == 13) {
         bulk_access(author, address);
     } else if (kind == 14) {
-        if (chance(author->tape, 50))
-            assume_of_pointer(author, address);
-        else
-            compute(draft, "call %s %s(ptr %s)", author->size_type, library(author, STRLEN),
-                    address);
-    } else if (kind == 15 && has_theme(author, THEME_OUTSIDE)) {
-        shared_access(author, address);
+        assume_of_pointer(author, address);
     } else if (kind == 16 && has_theme(author, THEME_HEAP)) {
-        perform(draft, "call void %s(ptr %s)", library(author, FREE), pointer(author, 0));
+        free_statement(author, pointer(author, 0));
+    } else if (kind % 2 && has_theme(author, THEME_THREADS)) {
+        shared_statement(author, address);
     } else if (has_theme(author, THEME_OUTSIDE)) {
-        Text callee = outsider(author, TAKE), attributes = pointer_attributes(author, 15);
-        perform(draft, "%scall void %s(ptr%s %s)", chance(author->tape, 15) ? "tail " : "", callee,
-                attributes, address);
+        give_away(author, address);
     } else {
         load_element(author, address);
     }
-}
-
-static Text allocation(Author *author)
-{
-    Text size = author->size_type;
-    unsigned kind = draw(author->tape, 6), bytes = 1 + draw(author->tape, 8);
-    if (kind == 5)
-        return compute(author->draft, "call ptr %s(%s 32, %s 32)", library(author, ALIGNED_ALLOC),
-                       size, size);
-    if (kind > 2)
-        return compute(author->draft, "call ptr %s(%s %u, %s 2)", library(author, CALLOC), size,
-                       bytes, size);
-    return compute(author->draft, "call ptr %s(%s %u)", library(author, MALLOC), size, bytes);
-}
-
-/* Allocates, uses and, mostly, frees. */
-void heap_statement(Author *author)
-{
-    Draft *draft = author->draft;
-    unsigned variable = pointer_variable(author), locked = author->locked;
-    Text block = allocation(author);
-    if (locked >> variable & 1 || chance(author->tape, 30)) {
-        if (chance(author->tape, 60))
-            perform(draft, "store %s %s, ptr %s", author->type, integer(author, 0), block);
-        if (has_theme(author, THEME_OUTSIDE) && chance(author->tape, 40))
-            perform(draft, "tail call void %s(ptr %s)", outsider(author, TAKE), block);
-        use_value(author, load_element(author, block));
-        if (!chance(author->tape, 30))
-            perform(draft, "call void %s(ptr %s)", library(author, FREE), block);
-        return;
-    }
-    /* The block of the last round may still be in use. */
-    if (chance(author->tape, 30))
-        write_variable(draft, 2 * INTEGER_VARIABLES + 1 - variable, read_variable(draft, variable));
-    write_variable(draft, variable, block);
-    author->locked |= chance(author->tape, 80) << variable;
-    statements(author, 70);
-    author->locked = locked;
-    if (!chance(author->tape, 35))
-        perform(draft, "call void %s(ptr %s)", library(author, FREE),
-                read_variable(draft, variable));
 }

@@ -18,6 +18,24 @@ void use_value(Author *author, Text value)
         write_variable(author->draft, free_variable(author), value);
 }
 
+void keep_pointer(Author *author, Text value)
+{
+    unsigned variable = pointer_variable(author);
+    if (!(author->locked >> variable & 1))
+        write_variable(author->draft, variable, value);
+}
+
+/* Any later call that need not return may come back here. */
+void setjmp_statement(Author *author)
+{
+    static const Text behaviours[] = {
+        " returns_twice", " nounwind returns_twice",
+        " nounwind returns_twice willreturn nofree nosync memory(inaccessiblemem: readwrite)"};
+    Text callee = declared(author, "@checkpoint", author->type, "", PICK(author->tape, behaviours));
+    Text result = compute(author->draft, "call %s %s()", author->type, callee);
+    write_variable(author->draft, free_variable(author), result);
+}
+
 void return_statement(Author *author)
 {
     Text result = author->functions[author->function].result;
@@ -25,7 +43,9 @@ void return_statement(Author *author)
         perform(author->draft, "ret void");
     else
         perform(author->draft, "ret %s %s", result,
-                result[0] == 'p' ? pointer(author, 1) : integer(author, chance(author->tape, 50)));
+                result[0] == 'p'   ? pointer(author, 1)
+                : result[0] == 'i' ? integer(author, chance(author->tape, 50))
+                                   : pair(author, 1));
 }
 
 static void unwind(Author *author)
@@ -188,10 +208,14 @@ static Text call_arguments(Author *author, const Signature *callee)
                                                 : integer(author, 1);
         Text attributes =
             is_pointer ? pointer_attributes(author, 8) : integer_attributes(author, 8);
+        if (*callee->copy && i + 1 == callee->integers + callee->pointers)
+            attributes = callee->copy;
         text = spell(author->arena, "%s%s%s%s %s", text, i ? ", " : "",
                      is_pointer ? "ptr" : author->type, attributes, value);
     }
-    return text;
+    return author->pair_type
+               ? spell(author->arena, "%s, %s %s", text, author->pair_type, pair(author, 1))
+               : text;
 }
 
 /* Mostly of a later function. Recursion is mostly behind a test. */
@@ -213,11 +237,14 @@ static void call_statement(Author *author)
     Text target = callee->name;
     if (chance(author->tape, 5))
         target = compute(draft, "select i1 %s, ptr %s, ptr null", condition(author, 0), target);
-    Text call = spell(author->arena, "%s(%s)", target, call_arguments(author, callee));
+    Text arguments = call_arguments(author, callee);
+    Text call = spell(author->arena, "%s(%s)%s", target, arguments, behaviour_promise(author, 6));
     Text value = call_or_invoke(author, callee->result, call);
     if (value)
         write_variable(draft,
-                       callee->result[0] == 'p' ? pointer_variable(author) : free_variable(author),
+                       callee->result[0] == 'p'   ? pointer_variable(author)
+                       : callee->result[0] == 'i' ? free_variable(author)
+                                                  : PAIR_VARIABLE,
                        value);
     if (join != NO_TARGET) {
         go_to(draft, join, "");
@@ -240,13 +267,29 @@ static void simple_statement(Author *author, unsigned kind)
     }
 }
 
+static void jump_or_mark(Author *author)
+{
+    if (chance(author->tape, 30))
+        setjmp_statement(author);
+    else
+        perform(author->draft, "call void %s()", outsider(author, NOTIFY));
+}
+
 void statement(Author *author)
 {
     unsigned kind = draw(author->tape, 32);
     bool may_nest = has_room(author) && author->nesting < 3;
     author->budget--;
     author->nesting++;
-    if (kind >= 7 && kind < 12 && has_theme(author, THEME_MEMORY))
+    if (has_theme(author, THEME_SETJMP) && chance(author->tape, 35))
+        jump_or_mark(author);
+    if (kind == 6 && (author->slot_count || has_theme(author, THEME_MEMORY)))
+        slot_statement(author);
+    else if (kind >= 1 && kind < 5 && author->pair_type)
+        pair_statement(author);
+    else if (kind >= 4 && kind < 9 && has_theme(author, THEME_STRINGS))
+        string_statement(author);
+    else if (kind >= 7 && kind < 12 && has_theme(author, THEME_MEMORY))
         memory_statement(author);
     else if (kind < 12 || !may_nest)
         simple_statement(author, kind % 7);

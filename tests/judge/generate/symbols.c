@@ -16,12 +16,16 @@ static void declare(Author *author, Text result, Text name, Text parameters, Tex
         spell(author->arena, "declare %s %s(%s)%s\n", result, name, parameters, attributes));
 }
 
+Text declared(Author *author, Text name, Text result, Text parameters, Text attributes)
+{
+    if (is_new(author, name))
+        declare(author, result, name, parameters, attributes);
+    return name;
+}
+
 Text intrinsic(Author *author, Text name, Text result, Text parameters)
 {
-    name = spell(author->arena, "@llvm.%s", name);
-    if (is_new(author, name))
-        declare(author, result, name, parameters, "");
-    return name;
+    return declared(author, spell(author->arena, "@llvm.%s", name), result, parameters, "");
 }
 
 Text overloaded(Author *author, Text name, Text result, Text parameters)
@@ -75,9 +79,22 @@ static Text behaviour(Author *author, bool returns)
     return spell(author->arena, "%s%s", ending, text);
 }
 
-Text outsider(Author *author, Outsider which)
+Text behaviour_promise(Author *author, unsigned percent)
 {
-    static const Text names[] = {"@sink", "@source", "@notify", "@stop", "@take", "@give"};
+    static const Text promises[] = {" nounwind",
+                                    " willreturn",
+                                    " nofree",
+                                    " nosync",
+                                    " noreturn",
+                                    " memory(read)",
+                                    " memory(argmem: readwrite)",
+                                    " memory(none)",
+                                    " nounwind willreturn"};
+    return chance(author->tape, percent) ? PICK(author->tape, promises) : "";
+}
+
+Text use_promise(Author *author)
+{
     static const Text uses[] = {"",
                                 " captures(none)",
                                 " captures(none) readonly",
@@ -86,6 +103,13 @@ Text outsider(Author *author, Outsider which)
                                 " readonly",
                                 " captures(none) writeonly",
                                 " readnone"};
+    return PICK(author->tape, uses);
+}
+
+Text outsider(Author *author, Outsider which)
+{
+    static const Text names[] = {"@sink",  "@source",    "@notify", "@stop",
+                                 "@print", "@take_pair", "@take",   "@give"};
     if (!is_new(author, names[which]))
         return names[which];
     Text result = "void", parameters = "";
@@ -93,33 +117,16 @@ Text outsider(Author *author, Outsider which)
         parameters = spell(author->arena, "%s%s", author->type, integer_attributes(author, 40));
     } else if (which == SOURCE) {
         result = spell(author->arena, "%s %s", integer_attributes(author, 30), author->type);
+    } else if (which == PRINT || which == TAKE_PAIR) {
+        parameters = which == PRINT ? "..." : author->pair_type;
     } else if (which >= TAKE) {
-        Text use =
-            which == GIVE && chance(author->tape, 25) ? " returned" : PICK(author->tape, uses);
+        Text use = which == GIVE && chance(author->tape, 25) ? " returned" : use_promise(author);
         parameters = spell(author->arena, "ptr%s%s", pointer_attributes(author, 30), use);
         if (which == GIVE)
             result = spell(author->arena, "%s ptr", pointer_attributes(author, 30));
     }
     declare(author, result, names[which], parameters, behaviour(author, which != STOP));
     return names[which];
-}
-
-Text library(Author *author, LibraryFunction which)
-{
-    static const struct {
-        Text name, result, parameters;
-    } rows[] = {
-        [MALLOC] = {"@malloc", "ptr", "%s"},
-        [CALLOC] = {"@calloc", "ptr", "%s, %s"},
-        [ALIGNED_ALLOC] = {"@aligned_alloc", "ptr", "%s, %s"},
-        [FREE] = {"@free", "void", "ptr"},
-        [STRLEN] = {"@strlen", "%s", "ptr"},
-    };
-    Text size = author->size_type;
-    if (is_new(author, rows[which].name))
-        declare(author, spell(author->arena, rows[which].result, size), rows[which].name,
-                spell(author->arena, rows[which].parameters, size, size), "");
-    return rows[which].name;
 }
 
 Text global_table(Author *author)
@@ -152,14 +159,15 @@ Text global_array(Author *author)
 
 Text global_scalar(Author *author)
 {
+    static const Text forms[] = {"@scalar = global %s 0\n", "@scalar = global %s 0\n",
+                                 "@scalar = internal global %s 1\n", "@scalar = weak global %s 1\n",
+                                 "@scalar = extern_weak global %s\n"};
     if (is_new(author, "@scalar"))
-        put(&author->declarations, spell(author->arena, "@scalar = global %s 0\n", author->type));
+        put(&author->declarations, spell(author->arena, PICK(author->tape, forms), author->type));
     return "@scalar";
 }
 
 Text personality(Author *author)
 {
-    if (is_new(author, "@personality"))
-        declare(author, "i32", "@personality", "...", "");
-    return "@personality";
+    return declared(author, "@personality", "i32", "...", "");
 }

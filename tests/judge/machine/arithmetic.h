@@ -1,4 +1,4 @@
-/* What the LangRef says that each integer operation gives on concrete operands of up to 64 bits.
+/* What the LangRef says that each integer operation gives on concrete operands of up to 128 bits.
  * It shares no table with the analyses. */
 #ifndef IRF_JUDGE_ARITHMETIC_H
 #define IRF_JUDGE_ARITHMETIC_H
@@ -18,32 +18,33 @@ typedef enum { GIVES_VALUE, GIVES_POISON, GIVES_UB } Gives;
 
 /* The overflow bit of a `*.with.overflow` stands just above the value. */
 typedef struct {
-    uint64_t bits;
+    Int bits;
     Gives gives;
 } Answer;
 
-static inline uint64_t low_bits(uint64_t bits, unsigned width)
+static inline Int low_bits(Int bits, unsigned width)
 {
-    return bits & (UINT64_MAX >> (64 - width));
+    return bits & int_masks[width];
 }
 
-static inline int64_t as_signed(uint64_t bits, unsigned width)
+static inline SignedInt as_signed(Int bits, unsigned width)
 {
-    return (int64_t)(bits << (64 - width)) >> (64 - width);
+    Int sign = int_masks[width - 1] + 1;
+    return (SignedInt)((low_bits(bits, width) ^ sign) - sign);
 }
 
 static inline bool fits_signed(SignedInt number, unsigned width)
 {
-    return number == as_signed((uint64_t)number, width);
+    return number == as_signed((Int)number, width);
 }
 
-static inline bool fits_unsigned(SignedInt number, unsigned width)
+static inline bool fits_unsigned(Int number, unsigned width)
 {
-    return (Int)number >> width == 0;
+    return number <= int_masks[width];
 }
 
 bool arithmetic_knows(Intrinsic intrinsic, unsigned width);
-bool compares(Predicate predicate, uint64_t a, uint64_t b, unsigned width);
-Answer arithmetic(const Operation *operation, uint64_t a, uint64_t b, uint64_t c);
+bool compares(Predicate predicate, Int a, Int b, unsigned width);
+Answer arithmetic(const Operation *operation, Int a, Int b, Int c);
 
 #endif

@@ -2,27 +2,27 @@
 
 #include "machine/memory.h"
 
-static Attr bits_breach(const AttrSet *set, uint64_t bits)
+static Attr bits_breach(const Machine *machine, const AttrSet *set, Int bits)
 {
-    if (attrs_have(set, NONNULL) && bits == 0)
+    if (attrs_have(set, NONNULL) && machine_address_bits(machine, bits) == 0)
         return ATTR_NONNULL;
     if (bits & (((uint64_t)1 << set->align_log2) - 1))
         return ATTR_ALIGN;
     const AttrRange *range = set->range;
-    if (range && low_bits(bits - (uint64_t)range->first, range->width) >
-                     low_bits((uint64_t)(range->last - range->first), range->width))
+    if (range && low_bits(bits - range->first, range->width) >
+                     low_bits(range->last - range->first, range->width))
         return ATTR_RANGE;
     return NO_BREACH;
 }
 
-Attr contract_poisons(const AttrSet *set, Datum datum)
+Attr contract_poisons(const Machine *machine, const AttrSet *set, Datum datum)
 {
     if (datum.state == POISON)
         return NO_BREACH;
     if (datum.state == UNDEF)
-        datum = (Datum){.bits = set->range ? (uint64_t)set->range->last + 1 : 0, .spread = 1};
-    Attr attr = bits_breach(set, datum.bits);
-    return attr == NO_BREACH ? bits_breach(set, datum.bits ^ datum.spread) : attr;
+        datum = (Datum){.bits = set->range ? set->range->last + 1 : 0, .spread = 1};
+    Attr attr = bits_breach(machine, set, datum.bits);
+    return attr == NO_BREACH ? bits_breach(machine, set, datum.bits ^ datum.spread) : attr;
 }
 
 static Attr demands_definedness(const AttrSet *set)
@@ -40,7 +40,7 @@ Attr contract_forbids(const Machine *machine, const AttrSet *set, Datum datum)
         return datum_is_ill_defined(datum) ? demands_definedness(set) : NO_BREACH;
     if (set->dereferenceable && !memory_holds(machine, datum, set->dereferenceable))
         return ATTR_DEREFERENCEABLE;
-    if (set->dereferenceable_or_null && datum.bits &&
+    if (set->dereferenceable_or_null && machine_address_bits(machine, datum.bits) &&
         !memory_holds(machine, datum, set->dereferenceable_or_null))
         return ATTR_DEREFERENCEABLE_OR_NULL;
     return NO_BREACH;
@@ -50,7 +50,7 @@ Datum contract_apply(Machine *machine, const AttrSet *set, Datum datum)
 {
     if (set == &no_attrs)
         return datum;
-    if (contract_poisons(set, datum) != NO_BREACH)
+    if (contract_poisons(machine, set, datum) != NO_BREACH)
         datum = POISON_DATUM;
     Attr attr = contract_forbids(machine, set, datum);
     if (attr != NO_BREACH)
@@ -62,7 +62,7 @@ Datum contract_apply(Machine *machine, const AttrSet *set, Datum datum)
 
 static Attr function_breach(const AttrSet *set, const Conduct *conduct, Ending ending)
 {
-    if (attrs_have(set, WILLRETURN) && (ending == HALTED || ending == ENDLESS))
+    if (attrs_have(set, WILLRETURN) && (ending != RETURNED && ending != UNWOUND))
         return ATTR_WILLRETURN;
     if (attrs_have(set, NORETURN) && ending == RETURNED)
         return ATTR_NORETURN;

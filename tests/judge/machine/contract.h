@@ -13,7 +13,7 @@ typedef struct {
 } Breach;
 
 /* Of `nonnull`, `align` and `range`, whose breach makes poison. */
-Attr contract_poisons(const AttrSet *set, Datum datum);
+Attr contract_poisons(const Machine *machine, const AttrSet *set, Datum datum);
 /* Of `noundef` and the two kinds of `dereferenceable`, whose breach is undefined behaviour. */
 Attr contract_forbids(const Machine *machine, const AttrSet *set, Datum datum);
 /* The value as it is once the set has had its say. The run may end. */

@@ -1,6 +1,7 @@
 #include "machine/instruction.h"
 
-#include "machine/contract.h"
+#include "machine/access.h"
+#include "machine/lanes.h"
 #include "machine/memory.h"
 #include "machine/world.h"
 
@@ -15,9 +16,11 @@ Operation operation_decode(const Machine *machine, const Function *function, con
         return operation;
     operation.width = (uint8_t)machine_width(machine, operand_value(function, value, 0)->type);
     operation.on_pointers = value_is_pointer(function, operand(function, value, 0));
+    if (operation.on_pointers && value->op == OP_ICMP)
+        operation.width = (uint8_t)machine->pointers.index_width;
     bool is_arithmetic = (value->op >= OP_ADD && value->op <= OP_XOR) || value->op == OP_ICMP ||
                          (value->op >= OP_TRUNC && value->op <= OP_SEXT) ||
-                         value->op == OP_PTRTOINT;
+                         value->op == OP_PTRTOINT || value->op == OP_PTRTOADDR;
     if (is_arithmetic && operation.width && operation.result_width)
         operation.operand_count = (uint8_t)value->operand_count;
     else if (operation.width && arithmetic_knows(operation.intrinsic, operation.width))
@@ -29,23 +32,23 @@ Operation operation_decode(const Machine *machine, const Function *function, con
 }
 
 /* One of the values that a use may see. `side` picks between two that differ, if we know two. */
-static uint64_t sample(const Machine *machine, Datum datum, unsigned width, bool side)
+static Int sample(const Machine *machine, Datum datum, unsigned width, bool side)
 {
     if (datum.state == UNDEF)
-        return low_bits(side ? ~(machine->seed >> 8) : machine->seed >> 8, width);
+        return low_bits(side ? ~(Int)(machine->seed >> 8) : machine->seed >> 8, width);
     return side ? datum.bits ^ datum.spread : datum.bits;
 }
 
-static Datum murky(uint64_t one, uint64_t other)
+static Datum murky(Int one, Int other)
 {
-    uint64_t spread = one ^ other;
+    Int spread = one ^ other;
     return (Datum){.bits = one, .spread = spread >> 32 ? 0 : (uint32_t)spread, .state = MURKY};
 }
 
 /* Runs the operation twice, with other choices for each use of undef. */
 static Datum try_ill_defined(const Machine *machine, const Frame *frame, const Operation *operation)
 {
-    uint64_t bits[2][3];
+    Int bits[2][3];
     for (unsigned i = 0; i < 3; i++) {
         Datum datum = frame->values[operation->operands[i]];
         if (datum.state == POISON)
@@ -76,7 +79,7 @@ static void check_division(Machine *machine, const Operation *operation, Datum a
 {
     if (!machine_demand(machine, b, "ill-defined divisor"))
         return;
-    uint64_t dividend = a.state == DEFINED ? a.bits : (uint64_t)1 << (operation->width - 1);
+    Int dividend = a.state == DEFINED ? a.bits : int_sign_bit(operation->width);
     if (arithmetic(operation, dividend, b.bits, 0).gives == GIVES_UB)
         machine_stop(machine, a.state == MURKY ? UNDECIDED : UNDEFINED, "division");
 }
@@ -98,8 +101,12 @@ static uint16_t observe_addresses(Machine *machine, const Operation *operation, 
     bool is_null_test = is_comparison && ((!a.object && !a.bits) || (!b.object && !b.bits));
     uint16_t tags = is_comparison ? a.tags ^ b.tags : a.tags;
     /* Of a pointer that is never null, a null test tells nothing. */
-    if (is_null_test && a.bits != b.bits)
+    if (is_null_test && machine_address_bits(machine, a.bits | b.bits))
         return 0;
+    if (operation->op == OP_PTRTOINT && memory_object(machine, a)) {
+        machine->memory.objects[a.object].is_exposed = true;
+        machine->exposed_tags |= tags;
+    }
     conduct_observe(machine, tags, is_null_test ? CAPTURE_IS_NULL : CAPTURE_ADDRESS);
     return tags;
 }
@@ -118,23 +125,24 @@ Datum operation_run(Machine *machine, const Frame *frame, const Operation *opera
 
 /* The bytes that one index of a GEP adds, under both readings of the index. */
 typedef struct {
-    SignedInt as_signed, as_unsigned;
+    SignedInt as_signed;
+    Int as_unsigned;
     bool loses_signed, loses_unsigned; /* when the index is truncated */
 } Offset;
 
-static Offset offset_of(const Machine *machine, uint64_t index, unsigned width, uint64_t scale)
+static Offset offset_of(const Machine *machine, Int index, unsigned width, uint64_t scale)
 {
-    unsigned to = machine->pointer_width;
-    int64_t number = as_signed(index, width);
-    uint64_t bits = low_bits((uint64_t)number, to);
-    return (Offset){(SignedInt)as_signed(bits, to) * scale, (SignedInt)bits * scale,
-                    !fits_signed(number, to), !fits_unsigned(index, to)};
+    unsigned to = machine->pointers.index_width;
+    SignedInt number = as_signed(index, width);
+    Int bits = low_bits((Int)number, to);
+    return (Offset){as_signed(bits, to) * scale, bits * scale, !fits_signed(number, to),
+                    !fits_unsigned(index, to)};
 }
 
-Datum machine_address(const Machine *machine, const Frame *frame, const Value *gep, unsigned flags)
+Datum machine_gep(const Machine *machine, const Frame *frame, const Value *gep, unsigned flags)
 {
     const Function *function = frame->function;
-    unsigned width = machine->pointer_width;
+    unsigned width = machine->pointers.index_width;
     Datum pointer = frame_operand(frame, gep, 0);
     bool is_poison = pointer.state == POISON, is_murky = pointer.state != DEFINED;
     bool moves = false, stays_inside = is_inside(machine, pointer);
@@ -147,22 +155,23 @@ Datum machine_address(const Machine *machine, const Frame *frame, const Value *g
         const Type *outer = function_type_at(function, type);
         Offset offset;
         if (i > 1 && outer->kind == TYPE_STRUCT) {
-            offset = offset_of(machine, outer->offsets[index.bits], width, 1);
+            offset = offset_of(machine, outer->offsets[index.bits], 64, 1);
             type = outer->members[index.bits];
         } else {
             type = i > 1 ? outer->element : type;
             offset = offset_of(machine, index.bits, operand_value(function, gep, i)->type.index,
                                function_type_at(function, type)->stride);
         }
+        Int address = machine_address_bits(machine, pointer.bits);
         total += offset.as_signed;
         if (flags & FLAG_NSW)
             is_poison |= offset.loses_signed || !fits_signed(offset.as_signed, width) ||
                          !fits_signed(total, width) ||
-                         !fits_unsigned(pointer.bits + offset.as_signed, width);
+                         !fits_unsigned(address + offset.as_signed, width);
         if (flags & FLAG_NUW)
             is_poison |=
-                offset.loses_unsigned || !fits_unsigned(pointer.bits + offset.as_unsigned, width);
-        pointer.bits = low_bits(pointer.bits + (uint64_t)offset.as_signed, width);
+                offset.loses_unsigned || !fits_unsigned(address + offset.as_unsigned, width);
+        pointer.bits += low_bits(address + (Int)offset.as_signed, width) - address;
         moves |= offset.as_signed != 0;
         stays_inside &= is_inside(machine, pointer);
     }
@@ -201,90 +210,52 @@ static Datum run_freeze(Machine *machine, Datum datum, unsigned width)
         sample(machine, datum.state == POISON ? UNDEF_DATUM : datum, width + !width, side));
 }
 
-static Datum run_extract(Machine *machine, const Frame *frame, const Value *extract)
-{
-    const Function *function = frame->function;
-    const Value *source = operand_value(function, extract, 0);
-    Datum pair = frame_operand(frame, extract, 0);
-    if (value_intrinsic(function, source) == NOT_INTRINSIC) {
-        machine_stop(machine, UNDECIDED, "aggregate that is not modelled");
-        return pair;
-    }
-    unsigned width = operand_value(function, source, 0)->type.index;
-    bool is_flag = extract->field.index;
-    pair.bits = is_flag ? pair.bits >> width : low_bits(pair.bits, width);
-    pair.spread =
-        (uint32_t)(is_flag ? (uint64_t)pair.spread >> width : low_bits(pair.spread, width));
-    return pair;
-}
-
-/* The one store of an aggregate that we model: zero bytes, as they replace a `calloc`. */
-static void store_zeros(Machine *machine, Datum pointer, uint64_t size)
-{
-    Cell *cells = size ? memory_touch(machine, pointer, size, MEMORY_WRITE) : NULL;
-    if (cells)
-        memory_fill(cells, size, DATUM(0));
-}
-
-static Datum run_access(Machine *machine, const Frame *frame, const Value *value)
-{
-    const Function *function = frame->function;
-    Access access = {access_type(function, value), value->access.tbaa};
-    Datum pointer = frame_operand(frame, value, value->op == OP_STORE), result = DATUM(0);
-    if (!pointer.bits && !(value->flags & FLAG_VOLATILE) &&
-        !attrs_have(function->attrs->function, NULL_POINTER_IS_VALID))
-        machine_stop(machine, pointer.state == MURKY ? UNDECIDED : UNDEFINED, "access at null");
-    if (pointer.bits & (((uint64_t)1 << value->access.align_log2) - 1))
-        machine_stop(machine, pointer.state == MURKY ? UNDECIDED : UNDEFINED, "misaligned access");
-    if (value->flags & FLAG_VOLATILE)
-        result = world_device(machine, frame, value);
-    else if (value->op == OP_LOAD)
-        result = memory_load(machine, pointer, access);
-    else if (operand_value(function, value, 0)->op == OP_OPAQUE && !id_exists(access.tbaa))
-        store_zeros(machine, pointer, function_type_at(function, access.type)->size);
-    else
-        memory_store(machine, pointer, access, frame_operand(frame, value, 0));
-    const Object *object = memory_object(machine, pointer);
-    bool is_alone = value->access.single_thread || (object && object->storage == IN_CONSTANT);
-    if (value->access.ordering > ORDER_MONOTONIC && !is_alone)
-        world_synchronise(machine);
-    else if (value->access.ordering >= ORDER_MONOTONIC)
-        machine->last_progress = machine->step;
-    return value->op == OP_LOAD ? contract_apply(machine, load_promises(function, value), result)
-                                : result;
-}
-
 static Datum run_alloca(Machine *machine, const Frame *frame, const Value *slot)
 {
     Datum count = slot->operand_count ? frame_operand(frame, slot, 0) : DATUM(1);
     if (count.state != DEFINED || count.bits > MAX_CELLS)
         machine_stop(machine, UNDECIDED, "size of a stack slot");
-    uint64_t size = function_type_at(frame->function, slot->slot.type)->stride * count.bits;
-    return memory_allocate(machine, IN_STACK, size, slot->slot.align_log2);
+    Int size = function_type_at(frame->function, slot->slot.type)->stride * count.bits;
+    Datum pointer = memory_allocate(machine, IN_STACK, size, slot->slot.align_log2);
+    if (machine->routines[frame->function->id.index]
+            .starts_dead[value_id(frame->function, slot).index])
+        machine->memory.objects[pointer.object].life = DORMANT;
+    return pointer;
 }
 
 static Datum run_gep(Machine *machine, const Frame *frame, const Value *gep)
 {
-    bool is_modelled = gep->type.index == TYPE_INDEX_PTR &&
-                       function_type_at(frame->function, gep->gep.source)->has_size;
+    bool is_modelled = function_type_at(frame->function, gep->gep.source)->has_size;
     for (uint32_t i = 1; i < gep->operand_count; i++)
         is_modelled &= machine_width(machine, operand_value(frame->function, gep, i)->type) != 0;
     const Operation *operations = machine->routines[frame->function->id.index].operations;
     if (is_modelled)
-        return machine_address(machine, frame, gep,
-                               id_exists(gep->block)
-                                   ? operations[value_id(frame->function, gep).index].flags
-                                   : gep->flags);
+        return machine_gep(machine, frame, gep,
+                           id_exists(gep->block)
+                               ? operations[value_id(frame->function, gep).index].flags
+                               : gep->flags);
     machine_stop(machine, UNDECIDED, "getelementptr that is not modelled");
     return POISON_DATUM;
 }
 
 Datum instruction_run(Machine *machine, const Frame *frame, const Value *value)
 {
+    if (lanes_are_involved(machine, frame->function, value))
+        return lanes_run(machine, frame, value);
     switch (value->op) {
     case OP_LOAD:
     case OP_STORE:
-        return run_access(machine, frame, value);
+    case OP_CMPXCHG:
+    case OP_ATOMICRMW:
+        return access_run(machine, frame, value);
+    case OP_INTTOPTR:
+        return memory_from_integer(machine, frame_operand(frame, value, 0));
+    case OP_BITCAST:
+    case OP_ADDRSPACECAST:
+        if (!machine_width(machine, value->type) ||
+            !machine_width(machine, operand_value(frame->function, value, 0)->type))
+            machine_stop(machine, UNDECIDED, "cast that is not modelled");
+        return frame_operand(frame, value, 0);
     case OP_GEP:
         return run_gep(machine, frame, value);
     case OP_SELECT:
@@ -292,8 +263,6 @@ Datum instruction_run(Machine *machine, const Frame *frame, const Value *value)
     case OP_FREEZE:
         return run_freeze(machine, frame_operand(frame, value, 0),
                           machine_width(machine, value->type));
-    case OP_EXTRACTVALUE:
-        return run_extract(machine, frame, value);
     case OP_ALLOCA:
         return run_alloca(machine, frame, value);
     case OP_FENCE:

@@ -3,6 +3,7 @@
 
 #include "machine/contract.h"
 #include "machine/instruction.h"
+#include "machine/lanes.h"
 #include "machine/memory.h"
 #include "machine/world.h"
 
@@ -16,6 +17,8 @@ static Datum address_of(Machine *machine, GlobalId id)
         return (Datum){.bits = CODE_ADDRESS + global->function.index, .object = CODE_OBJECT};
     if (global->kind != GLOBAL_VARIABLE)
         machine_stop(machine, UNDECIDED, "alias");
+    if (global->linkage == LINKAGE_EXTERN_WEAK && machine->lacks_weak)
+        return DATUM(0);
     return (Datum){.bits = machine->memory.objects[object].address, .object = object};
 }
 
@@ -23,7 +26,7 @@ static Datum constant_datum(Machine *machine, const Frame *frame, const Value *v
 {
     switch (value->op) {
     case OP_INT:
-        return DATUM((uint64_t)frame->function->integers[value->integer]);
+        return DATUM(frame->function->integers[value->integer]);
     case OP_NULL:
         return DATUM(0);
     case OP_UNDEF:
@@ -35,14 +38,24 @@ static Datum constant_datum(Machine *machine, const Frame *frame, const Value *v
     default:
         if (value->op == OP_OPAQUE && value->flags & FLAG_ZERO)
             return DATUM(0);
-        return instruction_run(machine, frame, value);
+        if (value->op == OP_OPAQUE && lanes_of(machine, value->type).count)
+            return lanes_constant(machine, value);
+        Operation operation = operation_decode(machine, frame->function, value);
+        return operation.operand_count ? machine_try(machine, frame, &operation)
+                                       : instruction_run(machine, frame, value);
     }
 }
 
-static bool is_modelled_type(const Function *function, TypeId type)
+/* A cast between two modelled address spaces keeps the bits. An object may lie at null in any but
+ * the first, so that one is modelled only if it is the stack's. */
+static bool is_modelled_type(const Machine *machine, const Function *function, TypeId id)
 {
-    TypeKind kind = function_type_at(function, type)->kind;
-    return kind != TYPE_VECTOR && (kind != TYPE_POINTER || id_equal(type, TYPE(PTR)));
+    const Type *type = function_type_at(function, id);
+    if (type->kind != TYPE_POINTER)
+        return type->kind != TYPE_VECTOR || lanes_of(machine, id).count;
+    return type->width == machine->pointers.width &&
+           type->index_width == machine->pointers.index_width &&
+           (type->address_space || !machine->pointers.address_space);
 }
 
 static Routine routine_of(Machine *machine, const Function *function, Arena *arena)
@@ -52,11 +65,16 @@ static Routine routine_of(Machine *machine, const Function *function, Arena *are
         function->argument_count > MAX_ARGUMENTS)
         return routine;
     for (uint32_t i = 0; i < function->value_count; i++)
-        if (!is_modelled_type(function, function->values[i].type))
+        if (!is_modelled_type(machine, function, function->values[i].type))
             return routine;
     routine.operations = NEW(arena, Operation, function->instruction_end);
-    for (uint32_t i = function->argument_count; i < function->instruction_end; i++)
-        routine.operations[i] = operation_decode(machine, function, &function->values[i]);
+    routine.starts_dead = NEW(arena, bool, function->value_count);
+    for (uint32_t i = function->argument_count; i < function->instruction_end; i++) {
+        const Value *value = &function->values[i];
+        routine.operations[i] = operation_decode(machine, function, value);
+        if (value_intrinsic(function, value) == INTRINSIC_LIFETIME_START)
+            routine.starts_dead[operand(function, value, 0).index] = true;
+    }
     Frame *frame = machine->frames;
     frame->function = function;
     machine->ending = RUNNING;
@@ -71,14 +89,15 @@ static Routine routine_of(Machine *machine, const Function *function, Arena *are
 void machine_load(Machine *machine, const Module *module, const Function *const *bodies,
                   Arena *arena)
 {
-    const Type *pointer = type_at(module->types, TYPE(PTR));
+    const DataLayout *layout = &module->types->layout;
     machine->module = module;
-    machine->pointer_width = pointer->width;
+    machine->pointers = *layout_pointer(layout, layout->alloca_address_space);
+    machine->pointers.address_space = layout->alloca_address_space;
     machine->ending = RUNNING;
     world_load(machine, arena);
-    machine->is_usable = machine->ending == RUNNING && pointer->width == pointer->index_width &&
-                         pointer->width >= 16 && pointer->width <= 64 &&
-                         !module->types->layout.big_endian;
+    machine->input_objects = machine->global_object_count;
+    machine->is_usable = machine->ending == RUNNING && machine->pointers.index_width >= 16 &&
+                         machine->pointers.width <= 64;
     machine->routines = NEW(arena, Routine, module->function_count);
     for (uint32_t i = 0; machine->is_usable && i < module->function_count; i++)
         machine->routines[i] =
@@ -187,6 +206,41 @@ static uint32_t chosen_successor(Machine *machine, Frame *frame, const Value *te
     return 0;
 }
 
+static void mark_checkpoint(Machine *machine, const Frame *frame, ValueId call)
+{
+    Checkpoint *checkpoint = &machine->checkpoint;
+    machine->memory.checkpoint = machine->step;
+    checkpoint->depth = frame->depth;
+    checkpoint->call = call;
+    memcpy(checkpoint->values, frame->values, frame->function->instruction_end * sizeof(Datum));
+    if (machine->observer)
+        machine->observer->mark(machine->observer->context, frame);
+}
+
+/* The call returns again, with 1. Values are as they were then, and memory is as it is now. */
+static uint32_t rewind_to_checkpoint(Machine *machine, Frame *frame)
+{
+    const Checkpoint *checkpoint = &machine->checkpoint;
+    const Value *call = value_at(frame->function, checkpoint->call);
+    if (machine->observer)
+        machine->observer->rewind(machine->observer->context, frame);
+    memcpy(frame->values, checkpoint->values, frame->function->instruction_end * sizeof(Datum));
+    frame->values[checkpoint->call.index] =
+        contract_apply(machine, call_site(frame->function, call)->attrs->result, DATUM(1));
+    frame->block = NO_BLOCK;
+    look_for_cycle(machine, frame);
+    frame->block = call->block;
+    announce(machine, frame, checkpoint->call.index);
+    return checkpoint->call.index + 1;
+}
+
+static bool may_return_twice(const Machine *machine, const Function *caller, const Value *call)
+{
+    const CallSite *site = call_site(caller, call);
+    return call->op == OP_CALL && id_exists(site->callee) && type_int_width(call->type) &&
+           attrs_have(function_at(machine->module, site->callee)->attrs->function, RETURNS_TWICE);
+}
+
 static Ending run_call(Machine *machine, Frame *caller, const Value *call);
 
 /* Runs one instruction that is no Operation. Returns RUNNING, or how it ends its frame. */
@@ -195,6 +249,7 @@ static Ending run_other(Machine *machine, Frame *frame, uint32_t *next)
     uint32_t index = (*next)++;
     const Value *value = &frame->function->values[index];
     uint32_t successor = 0;
+    Ending ending;
     switch (value->op) {
     case OP_RET:
         frame->result = value->operand_count ? frame_operand(frame, value, 0) : DATUM(0);
@@ -210,7 +265,16 @@ static Ending run_other(Machine *machine, Frame *frame, uint32_t *next)
         break;
     case OP_CALL:
     case OP_INVOKE:
-        successor = run_call(machine, frame, value) == UNWOUND;
+        ending = run_call(machine, frame, value);
+        if (ending == JUMPED && machine->checkpoint.depth < frame->depth)
+            return JUMPED;
+        if (ending == JUMPED) {
+            *next = rewind_to_checkpoint(machine, frame);
+            return RUNNING;
+        }
+        if (ending == RETURNED && may_return_twice(machine, frame->function, value))
+            mark_checkpoint(machine, frame, (ValueId){index});
+        successor = ending == UNWOUND;
         if (!successor)
             announce(machine, frame, index);
         if (value->op == OP_CALL)
@@ -274,6 +338,23 @@ static void look_for_recursion(Machine *machine, Frame *frame)
     }
 }
 
+/* The caller makes the copies for `byval`, and they belong to it. */
+static void copy_arguments(Machine *machine, Frame *frame, const AttrList *site_attrs)
+{
+    for (uint32_t i = 0; i < frame->argument_count; i++) {
+        const AttrSet *own = attrs_at(frame->function->attrs, (Position)i);
+        const AttrSet *site = attrs_at(site_attrs, (Position)i);
+        if (frame->call && attrs_have(own, BYVAL) != attrs_have(site, BYVAL))
+            machine_stop(machine, UNDECIDED, "byval on one side of a call");
+        if (!attrs_have(own, BYVAL) || machine->ending)
+            continue;
+        uint64_t size = function_type_at(frame->function, own->pointee)->stride;
+        Datum copy = memory_allocate(machine, IN_STACK, size, own->align_log2);
+        memory_copy(machine, copy, contract_apply(machine, site, frame->values[i]), size, false);
+        frame->values[i] = copy;
+    }
+}
+
 static void bind_arguments(Machine *machine, Frame *frame, const AttrList *site_attrs)
 {
     const Function *function = frame->function;
@@ -285,13 +366,13 @@ static void bind_arguments(Machine *machine, Frame *frame, const AttrList *site_
         const AttrSet *own = attrs_at(function->attrs, (Position)i);
         const AttrSet *site = attrs_at(site_attrs, (Position)i);
         Datum datum = frame->values[i];
-        if (contract_poisons(own, datum) != NO_BREACH)
+        if (contract_poisons(machine, own, datum) != NO_BREACH)
             datum = POISON_DATUM;
         datum = contract_apply(machine, own, contract_apply(machine, site, datum));
-        if (signature->members[i].index == TYPE_INDEX_PTR) {
+        if (type_is_pointer(machine->module->types, signature->members[i])) {
             uint16_t tag = (uint16_t)(++taken);
-            if (!tag || attrs_have(own, BYVAL))
-                machine_stop(machine, UNDECIDED, "too many pointer parameters, or byval");
+            if (!tag)
+                machine_stop(machine, UNDECIDED, "too many pointer parameters");
             taken |= taken - 1;
             datum.tags |= datum.state == DEFINED ? tag : 0;
             frame->conduct.tags |= frame->conduct.parameters[i].tag = tag;
@@ -315,6 +396,7 @@ static void settle_captures(Machine *machine, Frame *frame)
         }
     }
     machine->stored_tags &= ~tags;
+    machine->exposed_tags &= ~tags;
     conduct_capture(machine, kept & tags, CAPTURE_ELSEWHERE);
     const Function *function = frame->function;
     if (type_int_width(function_type_at(function, function->signature)->element))
@@ -328,14 +410,17 @@ static void settle_captures(Machine *machine, Frame *frame)
 static void enforce(Machine *machine, const Frame *frame, const AttrList *attrs, Ending ending)
 {
     Attr attr = contract_conduct(machine, frame, attrs, ending).attr;
+    /* What a run captures is followed only roughly: an address is lost in an integer in memory. */
     if (attr != NO_BREACH && !(machine->forgives && attr == ATTR_WILLRETURN))
-        machine_stop(machine, UNDEFINED, attr_spelling[attr]);
+        machine_stop(machine, attr == ATTR_CAPTURES ? UNDECIDED : UNDEFINED, attr_spelling[attr]);
 }
 
 static void finish_frame(Machine *machine, Frame *frame, const AttrList *site_attrs, Ending ending)
 {
     const AttrList *own = frame->function->attrs;
     memory_pop(machine, frame);
+    if (machine->checkpoint.depth == frame->depth)
+        machine->memory.checkpoint = 0;
     /* Which way a call went tells nothing if it leaves no trace. */
     TypeId result = function_type_at(frame->function, frame->function->signature)->element;
     if (ending != RETURNED || frame->conduct.memory & MEMORY_ALL_WRITES ||
@@ -346,9 +431,11 @@ static void finish_frame(Machine *machine, Frame *frame, const AttrList *site_at
     }
     settle_captures(machine, frame);
     if (ending == RETURNED) {
-        if (contract_poisons(site_attrs->result, frame->result) != NO_BREACH &&
+        /* The LangRef leaves open whether the callee's `noundef` sees poison that the call makes.
+         */
+        if (contract_poisons(machine, site_attrs->result, frame->result) != NO_BREACH &&
             attrs_have(own->result, NOUNDEF))
-            machine_stop(machine, UNDEFINED, "noundef");
+            machine_stop(machine, UNDECIDED, "the call poisons a result");
         frame->result = contract_apply(machine, own->result, frame->result);
     }
     enforce(machine, frame, own, ending);
@@ -368,8 +455,10 @@ static Ending run_frame(Machine *machine, FunctionId id, const Value *call, cons
     memset(frame, 0, offsetof(Frame, values));
     frame->function = function;
     frame->call = call;
-    frame->depth = machine->depth++;
     frame->argument_count = function->argument_count;
+    frame->first_copy = machine->memory.object_count;
+    copy_arguments(machine, frame, attrs);
+    frame->depth = machine->depth++;
     frame->first_object = machine->memory.object_count;
     frame->first_ticks = machine->memory.ticks;
     frame->first_step = machine->step;
@@ -385,6 +474,8 @@ static Ending run_frame(Machine *machine, FunctionId id, const Value *call, cons
         look_for_recursion(machine, frame);
     }
     Ending ending = machine->ending;
+    if (ending == ENDLESS)
+        enforce(machine, frame, attrs, ending);
     if (!ending) {
         if (machine->observer)
             machine->observer->enter(machine->observer->context, frame);
@@ -406,7 +497,9 @@ static Ending run_call(Machine *machine, Frame *caller, const Value *call)
         return machine->ending;
     FunctionId id = {(uint32_t)(target.bits - CODE_ADDRESS)};
     if (target.object != CODE_OBJECT || id.index >= machine->module->function_count) {
-        machine_stop(machine, target.bits ? UNDECIDED : UNDEFINED, "call of no function");
+        machine_stop(machine,
+                     target.bits || machine->pointers.address_space ? UNDECIDED : UNDEFINED,
+                     "call of no function");
         return machine->ending;
     }
     const Function *callee = function_at(machine->module, id);
@@ -415,13 +508,16 @@ static Ending run_call(Machine *machine, Frame *caller, const Value *call)
         machine_stop(machine, UNDECIDED, "too many calls, or one that is not modelled");
         return machine->ending;
     }
+    if (site->argument_count + site->bundle_count > callee->argument_count && !callee->intrinsic)
+        world_take_extras(machine, caller, call, callee);
     Frame *frame = caller + 1;
     unsigned forbidden = 0;
     for (uint32_t i = 0; i < callee->argument_count; i++) {
         frame->values[i] = frame_operand(caller, call, i);
         /* The LangRef leaves open whether a `noundef` at the call then sees that poison. */
         if (!id_exists(site->callee) &&
-            contract_poisons(attrs_at(callee->attrs, (Position)i), frame->values[i]) != NO_BREACH)
+            contract_poisons(machine, attrs_at(callee->attrs, (Position)i), frame->values[i]) !=
+                NO_BREACH)
             machine_stop(machine, UNDECIDED, "the callee of an indirect call poisons an argument");
         const Object *object = memory_object(machine, frame->values[i]);
         if (call->flags & FLAG_TAIL && object && object->storage == IN_STACK &&
@@ -448,7 +544,7 @@ Ending machine_run(Machine *machine, const Input *input)
     machine->ending = RUNNING;
     machine->reason = NULL;
     machine->first_step = machine->last_progress = machine->step;
-    machine->stored_tags = 0;
+    machine->stored_tags = machine->exposed_tags = 0;
     machine->chose = machine->wants_halt = false;
     machine->event_count = 0;
     memcpy(machine->frames->values, input->arguments, sizeof input->arguments);

@@ -2,7 +2,7 @@
 
 enum { FIRST_ADDRESS = 0x1000, LARGEST_ALIGN_LOG2 = 6 };
 
-Datum memory_allocate(Machine *machine, Storage storage, uint64_t size, unsigned align_log2)
+Datum memory_allocate(Machine *machine, Storage storage, Int size, unsigned align_log2)
 {
     Memory *memory = &machine->memory;
     if (memory->object_count == MAX_OBJECTS || size > MAX_CELLS - memory->cell_count ||
@@ -13,7 +13,8 @@ Datum memory_allocate(Machine *machine, Storage storage, uint64_t size, unsigned
     uint32_t index = memory->object_count++;
     uint64_t gap = 4 << LARGEST_ALIGN_LOG2;
     uint64_t address = FIRST_ADDRESS + index * gap + (memory->cell_count + gap - 1) / gap * gap;
-    memory->objects[index] = (Object){.address = address + ((uint64_t)1 << align_log2),
+    address += (uint64_t)1 << align_log2;
+    memory->objects[index] = (Object){.address = memory_pointer_bits(machine, index, address),
                                       .first_cell = (uint16_t)memory->cell_count,
                                       .size = (uint16_t)size,
                                       .storage = (uint8_t)storage};
@@ -25,17 +26,17 @@ Datum memory_allocate(Machine *machine, Storage storage, uint64_t size, unsigned
 void memory_pop(Machine *machine, const Frame *frame)
 {
     Memory *memory = &machine->memory;
-    bool is_unreachable = frame->result.object < frame->first_object;
-    for (uint32_t i = frame->first_object; i < memory->object_count; i++) {
+    bool is_unreachable = frame->result.object < frame->first_copy;
+    for (uint32_t i = frame->first_copy; i < memory->object_count; i++) {
         Object *object = &memory->objects[i];
         if (object->storage == IN_STACK)
             object->life = GONE;
-        is_unreachable &= !object->is_stored && !object->is_shared;
+        is_unreachable &= !object->is_stored && !object->is_shared && !object->is_exposed;
     }
     /* With no pointer left to them their numbers can be used again, so that states repeat. */
-    if (is_unreachable && memory->object_count > frame->first_object) {
-        memory->cell_count = memory->objects[frame->first_object].first_cell;
-        memory->object_count = frame->first_object;
+    if (is_unreachable && memory->object_count > frame->first_copy) {
+        memory->cell_count = memory->objects[frame->first_copy].first_cell;
+        memory->object_count = frame->first_copy;
     }
 }
 
@@ -86,16 +87,28 @@ void conduct_sync(Machine *machine)
         machine->frames[depth].conduct.synced = true;
 }
 
+/* Such a call may still read a constant global. As in LLVM, that is then no use of a parameter. */
+static bool states_no_read(const Frame *frame)
+{
+    unsigned denied = frame->function->attrs->function->memory_denied;
+    if (frame->call)
+        denied |= call_site(frame[-1].function, frame->call)->attrs->function->memory_denied;
+    return denied & MEMORY_AT(MEMORY_ARGUMENT, MEMORY_READ);
+}
+
 /* A call's own objects are nobody else's business, so their frames and those above are skipped. */
 static void note_access(Machine *machine, Datum pointer, unsigned access, bool frees)
 {
+    bool is_constant = machine->memory.objects[pointer.object].storage == IN_CONSTANT;
     for (uint32_t depth = machine->depth; depth-- > 0;) {
         Frame *frame = &machine->frames[depth];
         if (pointer.object >= frame->first_object)
             return;
         Conduct *conduct = &frame->conduct;
         MemoryKind kind = pointer.tags & conduct->tags ? MEMORY_ARGUMENT : MEMORY_OTHER;
-        if (machine->memory.objects[pointer.object].storage != IN_CONSTANT)
+        if (is_constant && states_no_read(frame))
+            return;
+        if (!is_constant)
             conduct->memory |= MEMORY_AT(kind, access);
         conduct->freed |= frees;
         for (uint32_t i = 0; i < frame->argument_count; i++) {
@@ -124,14 +137,29 @@ void memory_free(Machine *machine, Datum pointer)
     machine->memory.objects[pointer.object].life = GONE;
 }
 
-bool memory_holds(const Machine *machine, Datum pointer, uint64_t size)
+Datum memory_from_integer(const Machine *machine, Datum integer)
+{
+    Datum pointer = integer;
+    pointer.bits = low_bits(integer.bits, machine->pointers.width);
+    pointer.spread = (uint32_t)low_bits(integer.spread, machine->pointers.width);
+    pointer.tags &= machine->exposed_tags;
+    for (uint32_t i = 1; i < machine->memory.object_count && pointer.state == DEFINED; i++) {
+        const Object *object = &machine->memory.objects[i];
+        bool is_exposed = object->is_exposed || i < machine->input_objects;
+        if (is_exposed && pointer.bits - object->address <= object->size)
+            pointer.object = (uint8_t)i;
+    }
+    return pointer;
+}
+
+bool memory_holds(const Machine *machine, Datum pointer, Int size)
 {
     const Object *object = memory_object(machine, pointer);
     return object && object->life != GONE && size <= object->size &&
            pointer.bits - object->address <= object->size - size;
 }
 
-Cell *memory_touch(Machine *machine, Datum pointer, uint64_t size, unsigned access)
+Cell *memory_touch(Machine *machine, Datum pointer, Int size, unsigned access)
 {
     if (!machine_demand(machine, pointer, "access through an ill-defined pointer"))
         return NULL;
@@ -176,19 +204,25 @@ static Datum outside_pointer(const Machine *machine, unsigned choice)
     return (Datum){.bits = machine->memory.objects[index].address, .object = (uint8_t)index};
 }
 
+/* Which cell holds the byte of a value that has this significance. */
+static unsigned place_of_byte(const Machine *machine, unsigned byte, unsigned width)
+{
+    return machine->module->types->layout.big_endian ? (width - 1) / 8 - byte : byte;
+}
+
 Datum memory_load(Machine *machine, Datum pointer, Access access)
 {
     const Cell *cells = touch_typed(machine, pointer, access, MEMORY_READ);
     if (!cells)
         return POISON_DATUM;
-    bool is_pointer = access.type.index == TYPE_INDEX_PTR;
+    bool is_pointer = type_is_pointer(machine->module->types, access.type);
     if (is_pointer && cells->odd_width == FROM_OUTSIDE && cells->state == DEFINED)
         return outside_pointer(machine, cells->bits);
     unsigned width = machine_width(machine, access.type), odd_width = width % 8 ? width : 0;
     Datum datum = {.object = cells->object, .tags = cells->tags};
     bool is_all_undef = true;
     for (unsigned i = 0; 8 * i < width; i++) {
-        Cell cell = cells[i];
+        Cell cell = cells[place_of_byte(machine, i, width)];
         if (cell.odd_width && cell.odd_width != odd_width && cell.odd_width != FROM_OUTSIDE)
             machine_stop(machine, UNDECIDED, "load of another width than was stored");
         if (cell.object != datum.object || (cell.object && !is_pointer))
@@ -197,8 +231,8 @@ Datum memory_load(Machine *machine, Datum pointer, Access access)
             return POISON_DATUM;
         is_all_undef &= cell.state == UNDEF;
         datum.state |= cell.state != DEFINED;
-        datum.bits |= (uint64_t)cell.bits << 8 * i;
-        datum.spread |= (uint32_t)((uint64_t)(cell.state == UNDEF ? 0xff : cell.spread) << 8 * i);
+        datum.bits |= (Int)cell.bits << 8 * i;
+        datum.spread |= (uint32_t)((Int)(cell.state == UNDEF ? 0xff : cell.spread) << 8 * i);
     }
     datum.bits = low_bits(datum.bits, width);
     datum.spread = (uint32_t)low_bits(datum.spread, width);
@@ -225,19 +259,23 @@ void memory_store(Machine *machine, Datum pointer, Access access, Datum datum)
             conduct_leak(machine, datum.tags, false);
         datum.tags = 0;
     }
-    for (unsigned i = 0; 8 * i < width; i++)
-        cells[i] = (Cell){.bits = (uint8_t)(datum.bits >> 8 * i),
-                          .spread = (uint8_t)((uint64_t)datum.spread >> 8 * i),
-                          .state = datum.state,
-                          .object = datum.object,
-                          .odd_width = (uint8_t)(width % 8 ? width : 0),
-                          .tbaa = cells[i].tbaa,
-                          .tags = datum.tags};
+    for (unsigned i = 0; 8 * i < width; i++) {
+        Cell *cell = &cells[place_of_byte(machine, i, width)];
+        *cell = (Cell){.bits = (uint8_t)(datum.bits >> 8 * i),
+                       .spread = (uint8_t)((Int)datum.spread >> 8 * i),
+                       .state = datum.state,
+                       .object = datum.object,
+                       .odd_width = (uint8_t)(width % 8 ? width : 0),
+                       .tbaa = cell->tbaa,
+                       .tags = datum.tags};
+    }
     note_stored(machine, pointer, datum.object, datum.tags);
 }
 
-void memory_copy(Machine *machine, Datum to, Datum from, uint64_t size, bool may_overlap)
+void memory_copy(Machine *machine, Datum to, Datum from, Int size, bool may_overlap)
 {
+    if (size == 0)
+        return;
     const Cell *source = memory_touch(machine, from, size, MEMORY_READ);
     Cell *target = memory_touch(machine, to, size, MEMORY_WRITE);
     if (!target)
@@ -253,7 +291,7 @@ void memory_copy(Machine *machine, Datum to, Datum from, uint64_t size, bool may
         note_stored(machine, to, target[i].object, target[i].tags);
 }
 
-void memory_fill(Cell *cells, uint64_t size, Datum byte)
+void memory_fill(Cell *cells, Int size, Datum byte)
 {
     Cell cell = {.bits = (uint8_t)byte.bits, .spread = (uint8_t)byte.spread, .state = byte.state};
     for (uint64_t i = 0; i < size; i++)
@@ -265,6 +303,7 @@ void memory_assign(Memory *to, const Memory *from)
     to->object_count = from->object_count;
     to->cell_count = from->cell_count;
     to->ticks = from->ticks;
+    to->checkpoint = from->checkpoint;
     memcpy(to->objects, from->objects, from->object_count * sizeof(Object));
     memcpy(to->cells, from->cells, from->cell_count * sizeof(Cell));
 }
@@ -272,6 +311,7 @@ void memory_assign(Memory *to, const Memory *from)
 bool memory_equal(const Memory *a, const Memory *b)
 {
     return a->object_count == b->object_count && a->cell_count == b->cell_count &&
-           a->ticks == b->ticks && !memcmp(a->cells, b->cells, a->cell_count * sizeof(Cell)) &&
+           a->ticks == b->ticks && a->checkpoint == b->checkpoint &&
+           !memcmp(a->cells, b->cells, a->cell_count * sizeof(Cell)) &&
            !memcmp(a->objects, b->objects, a->object_count * sizeof(Object));
 }

@@ -11,7 +11,7 @@ typedef struct {
 } Access;
 
 /* Its bytes are undef, and its address has exactly the alignment that is asked for. */
-Datum memory_allocate(Machine *machine, Storage storage, uint64_t size, unsigned align_log2);
+Datum memory_allocate(Machine *machine, Storage storage, Int size, unsigned align_log2);
 void memory_free(Machine *machine, Datum pointer);
 /* Ends the stack objects of a frame. */
 void memory_pop(Machine *machine, const Frame *frame);
@@ -23,16 +23,28 @@ static inline const Object *memory_object(const Machine *machine, Datum pointer)
     return has_object ? &machine->memory.objects[pointer.object] : NULL;
 }
 
+/* Of a pointer to that object at that address. Any bits above the address are the object's own. */
+static inline uint64_t memory_pointer_bits(const Machine *machine, uint32_t object,
+                                           uint64_t address)
+{
+    return (uint64_t)low_bits((Int)object << machine->pointers.index_width | address,
+                              machine->pointers.width);
+}
+
+/* `inttoptr`: the pointer belongs to the object of the input, or the exposed one, at that address,
+ * if there is one. */
+Datum memory_from_integer(const Machine *machine, Datum integer);
+
 /* Do that many bytes at the pointer lie in an object that has not been freed? */
-bool memory_holds(const Machine *machine, Datum pointer, uint64_t size);
+bool memory_holds(const Machine *machine, Datum pointer, Int size);
 
 /* The bytes of an access, of MEMORY_READ or MEMORY_WRITE. Null if that ends the run, and for a read
  * of a slot outside its lifetime. */
-Cell *memory_touch(Machine *machine, Datum pointer, uint64_t size, unsigned access);
+Cell *memory_touch(Machine *machine, Datum pointer, Int size, unsigned access);
 Datum memory_load(Machine *machine, Datum pointer, Access access);
 void memory_store(Machine *machine, Datum pointer, Access access, Datum datum);
-void memory_copy(Machine *machine, Datum to, Datum from, uint64_t size, bool may_overlap);
-void memory_fill(Cell *cells, uint64_t size, Datum byte);
+void memory_copy(Machine *machine, Datum to, Datum from, Int size, bool may_overlap);
+void memory_fill(Cell *cells, Int size, Datum byte);
 
 /* Enter a deed in the conduct of every active call. */
 void conduct_access(Machine *machine, MemoryKind kind, unsigned access);

@@ -1,8 +1,10 @@
 #include "machine/world.h"
 
+#include "machine/lanes.h"
+#include "machine/library.h"
 #include "machine/memory.h"
 
-enum { TICK_PERIOD = 8, HEAP_ALIGN_LOG2 = 4, BLOCK_SIZE = 16 };
+enum { TICK_PERIOD = 8, BLOCK_SIZE = 16 };
 
 /* Each question that the seed answers has a salt of its own. */
 enum { SALT_MOOD = 1, SALT_MEMORY, SALT_PLACE, SALT_POINTER, SALT_CALL, SALT_THREAD, SALT_LINKER };
@@ -70,7 +72,10 @@ void world_load(Machine *machine, Arena *arena)
 
 bool world_replaces(const Machine *machine, const Global *global)
 {
-    return global->linkage >= LINKAGE_REPLACEABLE && dice(machine, SALT_LINKER, 0) & 1;
+    /* An equivalent copy of a function may be less optimised, and so break what holds of this one.
+     */
+    Linkage least = global->kind == GLOBAL_FUNCTION ? LINKAGE_EQUIVALENT : LINKAGE_REPLACEABLE;
+    return global->linkage >= least && dice(machine, SALT_LINKER, 0) & 1;
 }
 
 static void start_globals(Machine *machine)
@@ -94,13 +99,14 @@ static void start_globals(Machine *machine)
 /* Two heap blocks that touch, at the bottom, the middle or the top of the address space. */
 static void start_blocks(Machine *machine, bool null_is_an_address)
 {
-    uint64_t roll = dice(machine, SALT_PLACE, 0), top = low_bits(~0ULL, machine->pointer_width);
+    uint64_t roll = dice(machine, SALT_PLACE, 0),
+             top = (uint64_t)int_mask(machine->pointers.index_width);
     uint64_t places[] = {null_is_an_address ? 0 : 8, 0x204, top / 2 - 7, top - 2 * BLOCK_SIZE - 7};
     uint64_t address = places[(roll >> 8) % COUNT_OF(places)];
     for (int i = 0; i < 2; i++) {
         uint64_t size = one_in(&roll, 6) ? 1 + roll % 8 : BLOCK_SIZE;
         uint8_t index = memory_allocate(machine, IN_HEAP, size, 0).object;
-        machine->memory.objects[index].address = address;
+        machine->memory.objects[index].address = memory_pointer_bits(machine, index, address);
         machine->memory.objects[index].is_shared = true;
         scribble_object(machine, index, dice(machine, SALT_MEMORY, 0));
         address += size;
@@ -140,12 +146,18 @@ void world_start(Machine *machine, const Function *function, Datum *arguments)
 {
     machine->memory.object_count = machine->global_object_count;
     machine->memory.cell_count = machine->global_cell_count;
-    machine->memory.ticks = 0;
+    machine->memory.ticks = machine->memory.checkpoint = 0;
     start_globals(machine);
-    start_blocks(machine, attrs_have(function->attrs->function, NULL_POINTER_IS_VALID));
-    for (uint32_t i = 0; i < function->argument_count; i++)
+    start_blocks(machine, machine->pointers.address_space ||
+                              attrs_have(function->attrs->function, NULL_POINTER_IS_VALID));
+    for (uint32_t i = 0; i < function->argument_count; i++) {
+        uint64_t roll = dice(machine, SALT_POINTER, i);
+        Datum pointer = any_pointer(machine, roll, i + 1);
         if (value_is_pointer(function, (ValueId){i}))
-            arguments[i] = any_pointer(machine, dice(machine, SALT_POINTER, i), i + 1);
+            arguments[i] = pointer;
+        else if (!type_int_width(function->values[i].type))
+            arguments[i] = lanes_any(machine, function->values[i].type, pointer, roll);
+    }
 }
 
 static void show(Machine *machine, Datum datum)
@@ -160,57 +172,71 @@ static uint64_t tick(Machine *machine, unsigned salt)
     return dice(machine, salt, machine->memory.ticks);
 }
 
-/* Only objects of the input: which others exist, and in what order, differs after a rewrite. */
-static uint32_t shared_object(const Machine *machine, uint64_t roll)
+/* The world meddles with one object of the input and with all that the run has made: which of those
+ * exist, and in what order, differs after a rewrite. */
+static bool is_target(const Machine *machine, uint32_t index, uint64_t roll)
 {
-    uint32_t index = 1 + (uint32_t)((roll >> 40) % (machine->input_objects - 1));
+    return machine->memory.objects[index].is_shared &&
+           (index >= machine->input_objects ||
+            index == 1 + (roll >> 40) % (machine->input_objects - 1));
+}
+
+/* `noalias` forbids another thread to write what a call reads. */
+static bool is_open_to_threads(Machine *machine, uint32_t index)
+{
+    for (uint32_t depth = 0; depth < machine->depth; depth++) {
+        const Frame *frame = &machine->frames[depth];
+        for (uint32_t i = 0; i < frame->argument_count; i++) {
+            if (!attrs_have(attrs_at(frame->function->attrs, (Position)i), NOALIAS))
+                continue;
+            machine->chose |= frame->values[i].state != DEFINED;
+            if (frame->values[i].object == index)
+                return false;
+        }
+    }
     const Object *object = &machine->memory.objects[index];
-    return object->is_shared && object->life == ALIVE && object->storage != IN_CONSTANT ? index : 0;
+    return object->is_shared && object->life == ALIVE && object->storage != IN_CONSTANT;
 }
 
 void world_synchronise(Machine *machine)
 {
     conduct_sync(machine);
     uint64_t roll = tick(machine, SALT_THREAD);
-    uint32_t index = shared_object(machine, roll);
-    if (!index || !is_hostile(machine))
+    if (!is_hostile(machine))
         return;
-    for (uint32_t depth = 0; depth < machine->depth; depth++) {
-        const Frame *frame = &machine->frames[depth];
-        for (uint32_t i = 0; i < frame->argument_count; i++)
-            if (frame->values[i].object == index &&
-                attrs_have(attrs_at(frame->function->attrs, (Position)i), NOALIAS))
-                return;
+    bool frees = one_in(&roll, 4);
+    for (uint32_t i = 1; i < machine->memory.object_count; i++) {
+        Object *object = &machine->memory.objects[i];
+        if (!is_target(machine, i, roll) || !is_open_to_threads(machine, i))
+            continue;
+        scribble(machine->memory.cells + object->first_cell, object->size, roll);
+        if (object->storage == IN_HEAP && frees)
+            object->life = GONE;
     }
-    scribble_object(machine, index, roll);
-    if (machine->memory.objects[index].storage == IN_HEAP && one_in(&roll, 4))
-        machine->memory.objects[index].life = GONE;
 }
 
-Datum world_device(Machine *machine, const Frame *frame, const Value *access)
+Datum world_overwrites(Machine *machine, const Value *access, Datum pointer, TypeId type, Datum old)
 {
-    const Function *function = frame->function;
-    bool is_store = access->op == OP_STORE;
-    Datum pointer = frame_operand(frame, access, is_store), result = DATUM(0);
-    Access how = {access_type(function, access), NO_META};
-    unsigned width = machine_width(machine, how.type);
+    bool is_reachable =
+        access->flags & FLAG_VOLATILE ||
+        (memory_object(machine, pointer) && is_open_to_threads(machine, pointer.object));
+    if (!is_reachable || !is_hostile(machine) || !type_int_width(type))
+        return old;
+    uint64_t roll = tick(machine, SALT_THREAD);
+    return DATUM(low_bits(roll & 0x100 ? roll >> 9 : roll & 3, type.index));
+}
+
+void world_device(Machine *machine, Datum pointer, Datum shown, bool writes)
+{
     if (!machine_demand(machine, pointer, "access through an ill-defined pointer"))
-        return result;
+        return;
     uint64_t roll = tick(machine, SALT_THREAD);
     conduct_sync(machine);
-    conduct_access(machine, MEMORY_INACCESSIBLE, is_store ? MEMORY_WRITE : MEMORY_READ);
+    conduct_access(machine, MEMORY_INACCESSIBLE, writes ? MEMORY_WRITE : MEMORY_READ);
     conduct_capture(machine, pointer.tags, CAPTURE_ADDRESS);
-    show(machine, is_store ? frame_operand(frame, access, 0) : pointer);
-    bool is_memory = pointer.bits || pointer.object || !width;
-    if (is_memory && is_store)
-        memory_store(machine, pointer, how, frame_operand(frame, access, 0));
-    else if (is_memory)
-        result = memory_load(machine, pointer, how);
-    if (!is_hostile(machine) && !machine->wants_halt)
-        return result;
-    if (is_store && (one_in(&roll, 6) || machine->wants_halt))
+    show(machine, shown);
+    if (writes && (machine->wants_halt || (is_hostile(machine) && one_in(&roll, 6))))
         machine_stop(machine, HALTED, NULL);
-    return type_int_width(how.type) && width ? DATUM(low_bits(roll, width)) : result;
 }
 
 static bool allows(const AttrSet *set, MemoryKind kind, unsigned access)
@@ -234,6 +260,50 @@ static void meddle(Machine *machine, Datum pointer, unsigned access, bool may_fr
         memory_free(machine, pointer);
 }
 
+static void keep(Machine *machine, Datum pointer, unsigned captures)
+{
+    conduct_capture(machine, pointer.tags, captures);
+    if (memory_object(machine, pointer) && (captures & CAPTURE_PROVENANCE) == CAPTURE_PROVENANCE)
+        machine->memory.objects[pointer.object].is_shared = true;
+}
+
+/* For a pointer, or an aggregate that holds one, of which no parameter's attributes speak. */
+static void use_loosely(Machine *machine, TypeId type, Datum datum, unsigned access, bool may_keep,
+                        uint64_t roll)
+{
+    if (type_int_width(type))
+        return;
+    machine->chose |= datum.state != DEFINED;
+    if (type_is_pointer(machine->module->types, type) ||
+        lanes_find_pointer(machine, type, &datum)) {
+        meddle(machine, datum, access, false, roll);
+        keep(machine, datum, may_keep ? CAPTURE_ELSEWHERE : 0);
+    }
+}
+
+void world_take_extras(Machine *machine, const Frame *caller, const Value *call,
+                       const Function *callee)
+{
+    const CallSite *site = call_site(caller->function, call);
+    const AttrSet *own = callee->attrs->function, *at_call = site->attrs->function;
+    if (at_call->memory_denied || !is_hostile(machine))
+        return;
+    for (uint32_t i = callee->argument_count; i + 1 < call->operand_count; i++) {
+        const AttrSet *set = attrs_at(site->attrs, (Position)i);
+        unsigned access = ~own->memory_denied & attrs_access(set);
+        bool may_keep = allows(own, MEMORY_OTHER, MEMORY_WRITE) && !set->captures_denied;
+        if (i >= site->argument_count) {
+            BundleKind kind = site->bundle_count == 1 ? site->bundles->kind : BUNDLE_FUNCLET;
+            may_keep = kind == BUNDLE_OTHER;
+            access = may_keep ? MEMORY_READ | MEMORY_WRITE : kind == BUNDLE_DEOPT ? MEMORY_READ : 0;
+        } else if (callee->is_defined) {
+            continue;
+        }
+        use_loosely(machine, operand_value(caller->function, call, i)->type,
+                    frame_operand(caller, call, i), access, may_keep, dice(machine, SALT_CALL, i));
+    }
+}
+
 static void use_argument(Machine *machine, const Frame *frame, uint32_t index, uint64_t roll)
 {
     const AttrSet *own = frame->function->attrs->function;
@@ -247,11 +317,8 @@ static void use_argument(Machine *machine, const Frame *frame, uint32_t index, u
     if (attrs_have(set, WRITEONLY) || attrs_have(set, READNONE))
         access &= ~MEMORY_READ;
     meddle(machine, pointer, access, !attrs_have(own, NOFREE) && !attrs_have(set, NOFREE), roll);
-    if (!allows(own, MEMORY_OTHER, MEMORY_WRITE))
-        return;
-    conduct_capture(machine, pointer.tags, CAPTURE_ELSEWHERE & ~set->captures_denied);
-    if (memory_object(machine, pointer) && !(set->captures_denied & CAPTURE_PROVENANCE))
-        machine->memory.objects[pointer.object].is_shared = true;
+    if (allows(own, MEMORY_OTHER, MEMORY_WRITE))
+        keep(machine, pointer, CAPTURE_ELSEWHERE & ~set->captures_denied);
 }
 
 /* A function of which nothing is known may call any function that it can name. */
@@ -268,17 +335,18 @@ static void call_back(Machine *machine)
 static void use_world(Machine *machine, const Frame *frame, uint64_t roll)
 {
     const AttrSet *own = frame->function->attrs->function;
+    const Type *signature = function_type_at(frame->function, frame->function->signature);
+    unsigned access = ~own->memory_denied >> 2 * MEMORY_OTHER & (MEMORY_READ | MEMORY_WRITE);
     for (uint32_t i = 0; i < frame->argument_count; i++)
         if (frame->conduct.parameters[i].tag)
             use_argument(machine, frame, i, roll + i);
-    unsigned access = ~own->memory_denied >> 2 * MEMORY_OTHER & (MEMORY_READ | MEMORY_WRITE);
+        else
+            use_loosely(machine, signature->members[i], frame->values[i], access,
+                        access & MEMORY_WRITE, roll + i);
     bool may_free = !attrs_have(own, NOFREE) && one_in(&roll, 2);
-    for (uint32_t i = 1; i < machine->memory.object_count; i++) {
-        bool is_input = i < machine->input_objects;
-        if (machine->memory.objects[i].is_shared &&
-            (!is_input || i == shared_object(machine, roll)))
+    for (uint32_t i = 1; i < machine->memory.object_count; i++)
+        if (is_target(machine, i, roll))
             meddle(machine, start_of(machine, i), access, may_free, roll);
-    }
     if (access & MEMORY_WRITE && !attrs_have(own, NOSYNC))
         world_synchronise(machine);
     if (!own->flags && !own->memory_denied)
@@ -290,14 +358,18 @@ static Datum any_result(Machine *machine, const Frame *frame, uint64_t roll)
     const Function *function = frame->function;
     TypeId type = function_type_at(function, function->signature)->element;
     unsigned width = machine_width(machine, type);
+    const AttrList *site = call_site(frame[-1].function, frame->call)->attrs;
     for (uint32_t i = 0; i < frame->argument_count; i++)
-        if (attrs_have(attrs_at(function->attrs, (Position)i), RETURNED))
+        if (attrs_have(attrs_at(function->attrs, (Position)i), RETURNED) ||
+            attrs_have(attrs_at(site, (Position)i), RETURNED))
             return frame->values[i];
     if (!width)
-        return DATUM(0);
+        return lanes_any(machine, type, any_pointer(machine, roll, 0), roll);
     if (is_hostile(machine) && one_in(&roll, 8))
         return roll & 3 ? POISON_DATUM : UNDEF_DATUM;
-    if (type.index != TYPE_INDEX_PTR)
+    if (attrs_have(function->attrs->function, RETURNS_TWICE))
+        return DATUM(0);
+    if (type_int_width(type))
         return DATUM(low_bits(roll & 0x100 ? roll >> 9 : roll & 3, width));
     bool may_return_argument = frame->argument_count && frame->conduct.parameters[0].tag &&
                                !attrs_at(function->attrs, 0)->captures_denied;
@@ -322,6 +394,9 @@ static Ending call_unknown(Machine *machine, Frame *frame)
         use_world(machine, frame, roll);
     if (!attrs_have(own, NOUNWIND) && hostile && one_in(&roll, 5))
         return UNWOUND;
+    if (!attrs_have(own, WILLRETURN) && has_state && machine->memory.checkpoint &&
+        !machine->wants_halt && (attrs_have(own, NORETURN) || one_in(&roll, 2)))
+        return JUMPED;
     if (!attrs_have(own, WILLRETURN) &&
         (attrs_have(own, NORETURN) || (hostile && one_in(&roll, 5)) || machine->wants_halt))
         return HALTED;
@@ -329,133 +404,17 @@ static Ending call_unknown(Machine *machine, Frame *frame)
     return RETURNED;
 }
 
-static void allocate(Machine *machine, Frame *frame, Int size, uint64_t alignment, Datum byte)
-{
-    conduct_access(machine, MEMORY_INACCESSIBLE, MEMORY_READ | MEMORY_WRITE);
-    if (size > MAX_CELLS || !int_is_power_of_two(alignment) ||
-        dice(machine, SALT_MOOD, 1) % 8 == 0) {
-        machine->chose = true;
-        return;
-    }
-    frame->result = memory_allocate(machine, IN_HEAP, (uint64_t)size, __builtin_ctzll(alignment));
-    const Object *object = memory_object(machine, frame->result);
-    if (object)
-        memory_fill(machine->memory.cells + object->first_cell, object->size, byte);
-}
-
-static void measure_string(Machine *machine, Frame *frame)
-{
-    for (Datum at = frame->values[0]; !machine->ending; at.bits++, frame->result.bits++) {
-        Datum byte = memory_load(machine, at, (Access){TYPE_I(8), NO_META});
-        if (!machine_demand(machine, byte, "strlen of ill-defined bytes") || byte.bits == 0)
-            return;
-    }
-}
-
-static void call_library(Machine *machine, Frame *frame)
-{
-    Str name = function_global(frame->function)->name;
-    uint64_t first = frame->values[0].bits, second = frame->values[1].bits;
-    if (str_equal(name, STR("malloc"))) {
-        allocate(machine, frame, first, 1 << HEAP_ALIGN_LOG2, UNDEF_DATUM);
-    } else if (str_equal(name, STR("calloc"))) {
-        allocate(machine, frame, (Int)first * second, 1 << HEAP_ALIGN_LOG2, DATUM(0));
-    } else if (str_equal(name, STR("aligned_alloc"))) {
-        allocate(machine, frame, second, first, UNDEF_DATUM);
-    } else if (str_equal(name, STR("free"))) {
-        conduct_access(machine, MEMORY_INACCESSIBLE, MEMORY_READ | MEMORY_WRITE);
-        memory_free(machine, frame->values[0]);
-    } else if (str_equal(name, STR("strlen"))) {
-        measure_string(machine, frame);
-    } else {
-        machine_stop(machine, UNDECIDED, "library function that is not modelled");
-    }
-    for (uint32_t i = 0; i < frame->argument_count; i++)
-        machine_demand(machine, frame->values[i], "ill-defined argument of a library function");
-}
-
-static void move_bytes(Machine *machine, const Frame *frame)
-{
-    const Datum *arguments = frame->values;
-    uint64_t size = arguments[2].bits;
-    if (arguments[3].bits)
-        machine_stop(machine, UNDECIDED, "volatile memory intrinsic");
-    if (!machine_demand(machine, arguments[2], "ill-defined length") || size == 0)
-        return;
-    if (frame->function->intrinsic != INTRINSIC_MEMSET) {
-        memory_copy(machine, arguments[0], arguments[1], size,
-                    frame->function->intrinsic == INTRINSIC_MEMMOVE);
-        return;
-    }
-    Cell *cells = memory_touch(machine, arguments[0], size, MEMORY_WRITE);
-    if (cells)
-        memory_fill(cells, size, arguments[1]);
-}
-
-static void mark_lifetime(Machine *machine, Datum pointer, Life life)
-{
-    const Object *object = memory_object(machine, pointer);
-    if (!object || object->storage != IN_STACK)
-        return;
-    machine->memory.objects[pointer.object].life = (uint8_t)life;
-    memory_fill(machine->memory.cells + object->first_cell, object->size, UNDEF_DATUM);
-}
-
-static void assume(Machine *machine, const Frame *frame)
-{
-    const Frame *caller = frame - 1;
-    const CallSite *site = call_site(caller->function, frame->call);
-    bool holds = machine_demand(machine, frame->values[0], "assume") && frame->values[0].bits;
-    for (uint32_t i = 0; holds && i < site->bundle_count; i++) {
-        Bundle bundle = site->bundles[i];
-        if (bundle.count == 0 || bundle.count > 2 || bundle.kind < BUNDLE_NONNULL) {
-            machine_stop(machine, UNDECIDED, "operand bundle that is not modelled");
-            return;
-        }
-        Datum subject = frame_operand(caller, frame->call, bundle.first);
-        uint64_t number = frame_operand(caller, frame->call, bundle.first + bundle.count - 1).bits;
-        holds = machine_demand(machine, subject, "assume");
-        if (bundle.kind == BUNDLE_NONNULL)
-            holds &= subject.bits != 0;
-        else if (bundle.kind == BUNDLE_ALIGN)
-            holds &= !(subject.bits & (number - 1));
-        else if (bundle.kind == BUNDLE_DEREFERENCEABLE ||
-                 (bundle.kind == BUNDLE_DEREFERENCEABLE_OR_NULL && subject.bits))
-            holds &= memory_holds(machine, subject, number);
-    }
-    if (!holds)
-        machine_stop(machine, UNDEFINED, "assume");
-}
-
 Ending world_call(Machine *machine, Frame *frame)
 {
-    switch (frame->function->intrinsic) {
-    case NOT_INTRINSIC:
-        if (!machine->routines[frame->function->id.index].is_library)
-            return call_unknown(machine, frame);
-        call_library(machine, frame);
-        return RETURNED;
-    case INTRINSIC_ASSUME:
-        assume(machine, frame);
-        return RETURNED;
-    case INTRINSIC_MEMCPY:
-    case INTRINSIC_MEMMOVE:
-    case INTRINSIC_MEMSET:
-        move_bytes(machine, frame);
-        return RETURNED;
-    case INTRINSIC_LIFETIME_START:
-        mark_lifetime(machine, frame->values[0], ALIVE);
-        return RETURNED;
-    case INTRINSIC_LIFETIME_END:
-        mark_lifetime(machine, frame->values[0], DORMANT);
-        return RETURNED;
-    case INTRINSIC_SIDEEFFECT:
-        machine->last_progress = machine->step;
-        return RETURNED;
-    case INTRINSIC_TRAP:
-        return HALTED;
-    default:
-        machine_stop(machine, UNDECIDED, "intrinsic that is not modelled");
-        return UNDECIDED;
-    }
+    if (frame->function->intrinsic)
+        return library_call_intrinsic(machine, frame);
+    if (!machine->routines[frame->function->id.index].is_library)
+        return call_unknown(machine, frame);
+    library_call(machine, frame);
+    return RETURNED;
+}
+
+bool world_lacks_memory(const Machine *machine)
+{
+    return dice(machine, SALT_MOOD, 1) % 8 == 0;
 }
