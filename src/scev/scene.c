@@ -22,6 +22,19 @@ void scene_start(Scene *scene, Evolution *evolution, ValueId at)
     scene->has_guards = !id_exists(at);
 }
 
+static void find_atoms(Fact *fact, const Form *a, const Form *b)
+{
+    uint64_t of_a = form_atoms(a), of_b = form_atoms(b);
+    fact->atoms = of_a | of_b;
+    fact->lone_atoms = (a->count == 1 ? of_a : 0) | (b->count == 1 ? of_b : 0);
+    if (!(of_a & of_b))
+        return;
+    Sum gap;
+    sum_start_difference(&gap, b, a, 1);
+    Form difference = sum_form(&gap);
+    fact->lone_atoms |= gap.count == 1 ? form_atoms(&difference) : 0;
+}
+
 Fact *scene_add_fact(Scene *scene, Predicate predicate, ExprId a, ExprId b)
 {
     if (!id_exists(a) || !id_exists(b) || id_equal(a, b) || scene->fact_count == MOST_FACTS)
@@ -36,9 +49,9 @@ Fact *scene_add_fact(Scene *scene, Predicate predicate, ExprId a, ExprId b)
         .largest_gap = NO_EXPR,
         .width = expr_at(scene->exprs, a)->width,
         .leaves = expr_at(scene->exprs, a)->leaves | expr_at(scene->exprs, b)->leaves,
-        .atoms = form_atoms(form_of(scene->exprs, a)) | form_atoms(form_of(scene->exprs, b)),
         .source.site = NO_VALUE,
     };
+    find_atoms(fact, form_of(scene->exprs, a), form_of(scene->exprs, b));
     scene->leaves |= fact->leaves;
     scene->equated |= predicate == ICMP_EQ ? fact->leaves : 0;
     return fact;

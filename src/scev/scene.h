@@ -18,6 +18,7 @@ typedef struct {
     ExprId left, right;
     ExprId largest_gap;     /* a bound on `right - left`, or NO_EXPR */
     uint64_t leaves, atoms; /* of both sides */
+    uint64_t lone_atoms;    /* those that are alone in a side, or in the difference of the sides */
     Condition source;       /* its site is NO_VALUE unless the program tests this */
     uint8_t width;
     bool is_structural; /* the range of its operator has all that it says of one atom */

@@ -302,9 +302,11 @@ static void refine(Refiner *refiner)
     Scene *scene = refiner->scene;
     const Form *sum = refiner->sum;
     uint64_t atoms = form_atoms(sum);
-    for (const Fact *fact = scene->facts; fact < scene->facts + scene->fact_count; fact++)
-        if ((fact->atoms & atoms) && fact->width == sum->width &&
-            !(fact->is_structural && sum->count == 1) && !range_is_constant(refiner->range))
+    const Fact *end = scene->facts + scene->fact_count;
+    for (const Fact *fact = scene->facts; fact < end && scene->budget; fact++)
+        if ((atoms & (sum->count == 1 ? fact->lone_atoms : fact->atoms)) &&
+            fact->width == sum->width && !(fact->is_structural && sum->count == 1) &&
+            !range_is_constant(refiner->range))
             refine_by_fact(refiner, fact);
 }
 
