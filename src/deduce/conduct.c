@@ -8,7 +8,6 @@ enum {
     ESCAPE = CAPTURE_ELSEWHERE,
     ANY_ACCESS = USE_READ | USE_WRITE | USE_FREE,
     MOST_PASSES = 4,
-    MOST_CLAUSES = 256, /* of a `landingpad`, which any number of calls may share */
 };
 
 static void blame(ConductScan *scan, uint32_t subject, uint32_t bits)
@@ -106,15 +105,7 @@ static void scan_comparison(ConductScan *scan, const Value *comparison)
 static bool may_unwind_past(const Function *function, const Value *invoke)
 {
     const Value *pad = invoke_pad(function, invoke);
-    if (pad->op != OP_LANDINGPAD)
-        return pad->op == OP_CLEANUPPAD;
-    for (uint32_t i = 0; i < MIN_OF(pad->operand_count, MOST_CLAUSES); i++) {
-        const Value *clause = operand_value(function, pad, i);
-        const Type *type = function_type_at(function, clause->type);
-        if (clause->op == OP_NULL || (type->kind == TYPE_ARRAY && type->length == 0))
-            return false;
-    }
-    return true;
+    return pad->op == OP_LANDINGPAD ? !pad_catches_all(function, pad) : pad->op == OP_CLEANUPPAD;
 }
 
 /* A callee may make an ordered load through a `readonly` parameter. Only the write in its `memory`

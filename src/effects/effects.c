@@ -20,6 +20,25 @@ bool instruction_is_volatile(const Function *function, const Value *instruction)
     return flag != 0;
 }
 
+bool pad_catches_all(const Function *function, const Value *pad)
+{
+    enum { MOST_CLAUSES = 256 }; /* of a `landingpad`, which any number of calls may share */
+    for (uint32_t i = 0; i < MIN_OF(pad->operand_count, MOST_CLAUSES); i++) {
+        const Value *clause = operand_value(function, pad, i);
+        const Type *type = function_type_at(function, clause->type);
+        if (clause->op == OP_NULL || (type->kind == TYPE_ARRAY && type->length == 0))
+            return true;
+    }
+    return false;
+}
+
+bool invoke_may_skip_pad(const Function *function, const Value *invoke)
+{
+    const Value *pad = invoke_pad(function, invoke);
+    return pad->op == OP_LANDINGPAD && !(pad->flags & FLAG_CLEANUP) &&
+           !pad_catches_all(function, pad);
+}
+
 /* Whoever gives a bundle its meaning may do more than the callee does. */
 static uint8_t access_of_bundles(const CallSite *site)
 {

@@ -53,12 +53,20 @@ static inline bool effects_may(const Effects *effects, ValueId instruction, unsi
     return (effects->of_value[instruction.index] & mask) != 0;
 }
 
-/* May control fail to reach the next instruction, or a successor of this terminator? An `invoke`
- * that unwinds does reach one. `ret` and `unreachable` have no effects: they have no successors. */
+/* Has this `landingpad` a clause that every exception matches? */
+bool pad_catches_all(const Function *function, const Value *pad);
+
+/* An exception that matches no clause enters a `landingpad` only if that has `cleanup`. */
+bool invoke_may_skip_pad(const Function *function, const Value *invoke);
+
+/* May control fail to reach the next instruction, or a successor of this terminator? `ret` and
+ * `unreachable` have no effects: they have no successors. */
 static inline bool effects_may_not_continue(const Effects *effects, ValueId instruction)
 {
-    bool is_invoke = value_at(effects->function, instruction)->op == OP_INVOKE;
-    return effects_may(effects, instruction, is_invoke ? MAY_STOP : MAY_STOP | MAY_UNWIND);
+    const Value *value = value_at(effects->function, instruction);
+    return effects_may(effects, instruction, MAY_STOP) ||
+           (effects_may(effects, instruction, MAY_UNWIND) &&
+            (value->op != OP_INVOKE || invoke_may_skip_pad(effects->function, value)));
 }
 
 static inline const CallEffects *effects_of_call(const Effects *effects, const Value *call)
