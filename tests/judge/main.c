@@ -75,11 +75,14 @@ static uint64_t run_files(Docket docket, char **paths, Record *record)
     docket.end = docket.first + 8;
     docket.functions = 0;
     for (; *paths; paths++) {
+        uint64_t checked = record->tally.functions_run;
         docket.path = *paths;
         if (!session_run(&docket, record)) {
             printf("; %s\n", *paths);
             print_failure(record);
             failures++;
+        } else if (record->tally.functions_run == checked) {
+            printf("; %s: no function has a defined run that the interpreter can follow\n", *paths);
         }
     }
     return failures;
@@ -134,5 +137,5 @@ int main(int count, char **arguments)
     printf("; %" PRIu64 " failures\n", failures);
     if (options.docket.review)
         precision_print(&record->precision);
-    return failures != 0;
+    return failures != 0 || record->tally.functions_run == 0;
 }

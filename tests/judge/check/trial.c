@@ -49,7 +49,7 @@ static void forgive_loop(Court *court, Watch *watch)
 static void watch_function(Court *court, FunctionId id)
 {
     Worker *worker = court->crew->workers;
-    if (court->analysed.routines[id.index].function->block_count > SHAPE_BLOCKS)
+    if (court->watches[id.index])
         return;
     Watch *watch = watch_new(court->solution, &court->analysed, id, court->seed, worker);
     court->watches[id.index] = watch;
@@ -65,12 +65,10 @@ static Ending run_watched(Court *court, const Input *input)
 {
     for (;;) {
         Ending ending = witness_run(&court->witness, input, &court->verdict);
-        uint64_t fresh = court->witness.visited_functions & ~court->watched_functions;
-        if (ending >= UNDEFINED || !fresh)
+        if (ending >= UNDEFINED || !court->witness.unwatched_count)
             return ending;
-        court->watched_functions |= fresh;
-        for (; fresh; fresh &= fresh - 1)
-            watch_function(court, (FunctionId){(uint32_t)__builtin_ctzll(fresh)});
+        for (uint32_t i = 0; i < court->witness.unwatched_count; i++)
+            watch_function(court, court->witness.unwatched[i]);
     }
 }
 
@@ -209,8 +207,7 @@ void trial_run(Court *court, Str text, uint64_t seed)
     court->seed = seed;
     load_machines(court);
     court->watches = NEW(keep, Watch *, module->function_count);
-    court->watched_functions = 0;
-    if (!court->analysed.is_usable || module->function_count > MOST_FUNCTIONS)
+    if (!court->analysed.is_usable)
         return;
     witness_attach(&court->witness, &court->analysed, court->watches);
     witness_attach(&court->forgiving_witness, &court->forgiving, court->watches);

@@ -25,7 +25,7 @@ typedef struct {
     Program program, optimised_program, instrumented_program;
     const Solution *solution;
     Watch **watches;
-    uint64_t seed, watched_functions;
+    uint64_t seed;
     Machine analysed, original, optimised, instrumented, forgiving;
     Witness witness, forgiving_witness;
     bool is_promoted, is_exhaustive;

@@ -122,7 +122,9 @@ static void on_enter(void *context, const Frame *frame)
                        entry_breach(machine, frame, call->call_attrs));
     Watch *watch = visit->watch =
         frame->runs_body ? witness->watches[frame->function->id.index] : NULL;
-    witness->visited_functions |= (uint64_t)frame->runs_body << frame->function->id.index;
+    if (!watch && frame->runs_body && frame->function->block_count <= SHAPE_BLOCKS &&
+        witness->unwatched_count < MAX_UNWATCHED)
+        witness->unwatched[witness->unwatched_count++] = frame->function->id;
     if (!watch)
         return;
     visit->moment = (Moment){frame, visit->rounds, machine->seed >> 16, false};
@@ -179,7 +181,7 @@ static void sight(Witness *witness, const Visit *visit, uint32_t header, uint32_
 
 static void leave_loop(Witness *witness, Visit *visit, uint32_t header, BlockId from)
 {
-    uint32_t rounds = visit->rounds[header];
+    uint32_t rounds = visit->backedges[header];
     end_round(witness, visit, header);
     sight(witness, visit, header, rounds);
     for (const Probe *probe = visit->watch->loops[header].probes; probe; probe = probe->next)
@@ -189,7 +191,8 @@ static void leave_loop(Witness *witness, Visit *visit, uint32_t header, BlockId 
 
 static void take_backedge(Witness *witness, Visit *visit, uint32_t header)
 {
-    uint32_t rounds = ++visit->rounds[header];
+    uint32_t rounds = ++visit->backedges[header];
+    visit->rounds[header]++;
     end_round(witness, visit, header);
     for (const Probe *probe = visit->watch->loops[header].probes; probe; probe = probe->next)
         if (probe->kind == PROBE_AT_MOST && rounds > probe->number)
@@ -218,7 +221,7 @@ static void on_jump(void *context, const Frame *frame, BlockId from, BlockId to)
     if (blocks_have(watch->shape.loops[to.index], from)) {
         take_backedge(witness, visit, to.index);
     } else {
-        visit->rounds[to.index] = 0;
+        visit->rounds[to.index] = visit->backedges[to.index] = 0;
         visit->entry_step[to.index] = witness->machine->step;
     }
     visit->round_step[to.index] = witness->machine->step;
@@ -268,7 +271,11 @@ static void on_rewind(void *context, const Frame *frame)
     Visit *visit = &witness->visits[frame->depth];
     if (visit->watch)
         abandon_place(witness, visit);
-    *visit = witness->at_checkpoint;
+    Visit *then = &witness->at_checkpoint;
+    for (uint32_t header = 0; header < SHAPE_BLOCKS; header++)
+        if (then->entry_step[header] == visit->entry_step[header])
+            then->backedges[header] = visit->backedges[header];
+    *visit = *then;
 }
 
 static void on_leave(void *context, const Frame *frame, Ending ending)
@@ -332,7 +339,7 @@ Ending witness_run(Witness *witness, const Input *input, Verdict *verdict)
     const Suspicion *suspicion = &witness->suspicion;
     witness->suspicion = (Suspicion){0};
     witness->sighting_count = 0;
-    witness->visited_functions = 0;
+    witness->unwatched_count = 0;
     Ending ending = machine_run(witness->machine, input);
     if (ending < UNDEFINED && !witness->machine->forgives)
         keep_sightings(witness);

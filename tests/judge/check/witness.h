@@ -22,6 +22,7 @@ typedef struct {
     Watch *watch;
     Moment moment;
     uint32_t has_run;
+    uint32_t backedges[SHAPE_BLOCKS]; /* as `rounds`, but a `longjmp` takes none back */
     uint32_t rounds[SHAPE_BLOCKS], entry_step[SHAPE_BLOCKS], round_step[SHAPE_BLOCKS];
 } Visit;
 
@@ -29,7 +30,7 @@ typedef struct {
     uint32_t function, header, rounds;
 } LoopSighting;
 
-enum { MAX_SIGHTINGS = 256, MOST_FUNCTIONS = 64 };
+enum { MAX_SIGHTINGS = 256, MAX_UNWATCHED = 64 };
 
 typedef struct {
     Observer observer;
@@ -38,7 +39,8 @@ typedef struct {
     Suspicion suspicion;
     Visit visits[MAX_DEPTH];
     Visit at_checkpoint;
-    uint64_t visited_functions; /* one bit for each; so a module may have MOST_FUNCTIONS */
+    uint32_t unwatched_count;
+    FunctionId unwatched[MAX_UNWATCHED]; /* called in this run, and small enough to watch */
     uint32_t sighting_count;
     LoopSighting sightings[MAX_SIGHTINGS];
 } Witness;

@@ -110,8 +110,10 @@ unsigned pointer_variable(Author *author);
 unsigned free_variable(Author *author);
 Text binary(Author *author, Text op, Text flags, Text a, Text b);
 Text compare(Author *author, Text predicate, Text a, Text b);
-/* From the variables' type to another integer type, or back. */
+/* From one width of integer to another. */
 Text resized(Author *author, Text value, unsigned from, unsigned to);
+/* Truncated and extended again. */
+Text narrowed(Author *author, Text value);
 Text integer(Author *author, unsigned depth);
 Text condition(Author *author, unsigned depth);
 Text combine_conditions(Author *author, Text a, Text b, bool is_and);

@@ -144,16 +144,20 @@ Text resized(Author *author, Text value, unsigned from, unsigned to)
                      : compute(author->draft, "trunc i%u %s to i%u", from, value, to);
 }
 
+Text narrowed(Author *author, Text value)
+{
+    unsigned narrow = 1 + draw(author->tape, author->width - 1);
+    return extend(author, truncate(author, value, author->width, narrow), narrow, author->width);
+}
+
 /* Down and up again, or up, through an operation, and down. */
 static Text cast_expression(Author *author, unsigned depth)
 {
     static const Text ops[] = {"add", "sub", "mul"};
     unsigned width = author->width;
     Text value = integer(author, depth);
-    if (width > 64 || chance(author->tape, 35)) {
-        unsigned narrow = 1 + draw(author->tape, width - 1);
-        return extend(author, truncate(author, value, width, narrow), narrow, width);
-    }
+    if (width > 64 || chance(author->tape, 35))
+        return narrowed(author, value);
     unsigned wide = chance(author->tape, 50) ? width + 1 + draw(author->tape, 4)
                     : width < 32             ? 64
                                              : 128;

@@ -177,7 +177,8 @@ static Signature any_signature(Author *author, unsigned index)
 
 static void choose_style(Author *author)
 {
-    static const uint8_t wide_widths[] = {5, 5, 5, 5, 6, 7, 8, 8, 16, 32, 64, 65, 127, 128};
+    static const uint8_t wide_widths[] = {5,  5,  5,  5,  6,  7,  8,   8,   8,
+                                          16, 16, 32, 64, 64, 65, 127, 128, 128};
     static const Target targets[] = {
         {"e", 64, 64},
         {"e-p:32:32", 32, 32},
@@ -195,7 +196,7 @@ static void choose_style(Author *author)
                                                         12, 10, 8,  12, 8,  10};
     /* Each further bit doubles both the inputs and the rounds. */
     author->width =
-        chance(author->tape, 12) ? PICK(author->tape, wide_widths) : 3 + chance(author->tape, 25);
+        chance(author->tape, 16) ? PICK(author->tape, wide_widths) : 3 + chance(author->tape, 25);
     author->target = chance(author->tape, 50) ? &PICK(author->tape, targets) : targets;
     author->flag_percent = PICK(author->tape, flag_percents);
     for (unsigned i = 0; i < THEME_COUNT; i++)

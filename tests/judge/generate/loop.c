@@ -86,6 +86,10 @@ static Text test_counter(Author *author, const Plan *plan)
     if (kind == 16) {
         Text other = chance(author->tape, 50) ? integer(author, 0) : any_constant(author);
         counter = binary(author, "add", wrap_flags(author), counter, other);
+    } else if (kind == 13 || kind == 12) {
+        counter = narrowed(author, counter);
+        if (kind == 13)
+            counter = binary(author, "add", "", counter, read_counter(author, plan));
     } else if (kind == 15) {
         limit = binary(author, "sub", wrap_flags(author), limit, plan->stride);
     } else if (kind == 14 && chance(author->tape, 50)) {
@@ -243,6 +247,8 @@ static void start_two_ends(Author *author, Plan *plan)
     plan->goes_down = false;
     start_counter(author, plan);
     plan->fixed_limit = NULL;
+    if (plan->variant % 3 == 2)
+        update(author, plan->amount, "and", "", plan->variant < 6 ? "3" : "1");
 }
 
 /* Moves the lower end one way or the upper end the other, as some test says. */
@@ -271,8 +277,10 @@ static void move_either_end(Author *author, const Plan *plan, Text low, Text hig
 
 static void step_closing(Author *author, const Plan *plan)
 {
-    Text low = binary(author, "add", plan->flags, read_counter(author, plan), plan->stride);
-    Text flags = wrap_flags(author);
+    Text stride =
+        plan->variant % 3 == 2 ? read_variable(author->draft, plan->amount) : plan->stride;
+    Text low = binary(author, "add", plan->flags, read_counter(author, plan), stride);
+    Text flags = chance(author->tape, 50) ? wrap_flags(author) : plan->flags;
     Text high = binary(author, plan->variant % 2 ? "add" : "sub", flags, read_limit(author, plan),
                        plan->variant % 2 ? "-1" : "1");
     if (plan->variant >= 7) {
@@ -504,11 +512,38 @@ static void loop_body(Author *author, const Plan *plan)
         Text flags = wrap_flags(author);
         update(author, free_variable(author), "add", flags, amount);
     }
+    if (has_theme(author, THEME_SETJMP) && chance(author->tape, 40)) {
+        perform(draft, "call void %s()", outsider(author, NOTIFY));
+        setjmp_statement(author);
+    }
     statements(author, 50);
     if (author->loop->step != NO_TARGET) {
         go_to(draft, author->loop->step, "");
         open_block(draft, author->loop->step);
     }
+}
+
+/* The latch's test passes in every round but the last, and so this amount is the same in those. */
+static void step_by_test(Author *author, const Plan *plan, Text test)
+{
+    Text amount = resized(author, test, 1, author->width);
+    if (chance(author->tape, 60)) {
+        Text op = chance(author->tape, 50) ? "shl" : "mul";
+        amount = binary(author, op, "", amount, integer(author, 0));
+    }
+    write_variable(author->draft, plan->amount, amount);
+    update(author, free_variable(author), "add", "", amount);
+}
+
+/* An edge that passes the loop by makes the way back from its exit an entry, and no backedge. */
+static void enter_from_behind(Author *author, const Plan *plan, unsigned header)
+{
+    unsigned next = new_block(author->draft);
+    Text again = condition(author, 0);
+    if (plan->counter < INTEGER_VARIABLES)
+        write_variable(author->draft, plan->counter, any_constant(author));
+    branch(author->draft, again, header, next, "");
+    open_block(author->draft, next);
 }
 
 typedef enum { TEST_FIRST, GUARD_AND_TEST_LAST, TEST_LAST, TEST_OLD_VALUE, TEST_MIDWAY } Shape;
@@ -533,7 +568,8 @@ void loop_statement(Author *author)
     plan.motion->start(author, &plan);
     author->locked = locked | 1U << plan.counter | 1U << plan.limit | 1U << plan.amount;
 
-    if (shape == GUARD_AND_TEST_LAST && chance(author->tape, 50))
+    bool is_reentered = chance(author->tape, 6);
+    if (is_reentered || (shape == GUARD_AND_TEST_LAST && chance(author->tape, 50)))
         test_here(author, &plan);
     if (shape == GUARD_AND_TEST_LAST && !draft->blocks[loop.exit].predecessors.count)
         go_on_if(author, loop_test(author, &plan), loop.header, "");
@@ -546,6 +582,8 @@ void loop_statement(Author *author)
         test_here(author, &plan);
     loop_body(author, &plan);
     Text test = shape == TEST_OLD_VALUE ? loop_test(author, &plan) : NULL;
+    if (test && chance(author->tape, 35))
+        step_by_test(author, &plan, test);
     plan.motion->step(author, &plan);
     if (shape == TEST_FIRST || shape == TEST_MIDWAY)
         go_to(draft, loop.header, loop.metadata);
@@ -556,6 +594,8 @@ void loop_statement(Author *author)
     author->loop_depth--;
     author->locked = locked;
     open_block(draft, loop.exit);
+    if (is_reentered)
+        enter_from_behind(author, &plan, loop.header);
     if (plan.counter < INTEGER_VARIABLES && chance(author->tape, 25))
         use_value(author, binary(author, "sub", "", read_counter(author, &plan), "1"));
 }

@@ -156,6 +156,9 @@ Text load_element(Author *author, Text address)
 {
     Text type = author->type, promise = type_tag(author);
     unsigned kind = draw(author->tape, 24);
+    if (kind == 13 || kind == 14)
+        return resized(author, compute(author->draft, "load i16, ptr %s, align 1", address), 16,
+                       author->width);
     if (kind == 23)
         promise = ", !noundef !{}";
     if (kind == 22 || kind == 21)
@@ -168,8 +171,8 @@ Text load_element(Author *author, Text address)
 Text pointer_condition(Author *author)
 {
     Text a = pointer(author, 1), b = "null", predicate = chance(author->tape, 50) ? "ne" : "eq";
-    if (chance(author->tape, 35)) {
-        b = pointer(author, 1);
+    if (chance(author->tape, 45)) {
+        b = chance(author->tape, 25) ? b : pointer(author, 1);
         predicate = any_predicate(author);
     }
     return compute(author->draft, "icmp %s ptr %s, %s", predicate, a, b);
@@ -193,7 +196,8 @@ static void bulk_access(Author *author, Text address)
     Text callee = intrinsic(author, spell(author->arena, "%s.p0.p0.%s", name, size), "void",
                             spell(author->arena, "ptr, ptr, %s, i1", size));
     perform(author->draft, "call void %s(ptr %s, ptr %s, %s %s, i1 %s)", callee, address,
-            pointer(author, 1), size, length, is_volatile);
+            chance(author->tape, 30) ? global_table(author) : pointer(author, 1), size, length,
+            is_volatile);
 }
 
 static void assume_of_pointer(Author *author, Text address)
@@ -267,7 +271,10 @@ void memory_statement(Author *author)
     Draft *draft = author->draft;
     unsigned kind = draw(author->tape, 20);
     Text address = kind == 1 ? array_element(author, integer(author, 1)) : pointer(author, 2);
-    if (kind < 5) {
+    if (kind == 4) {
+        Text value = resized(author, integer(author, 1), author->width, 16);
+        perform(draft, "store i16 %s, ptr %s, align 1", value, address);
+    } else if (kind < 4) {
         Text value = integer(author, 1);
         perform(draft, "store %s %s, ptr %s%s", author->type, value, address, type_tag(author));
     } else if (kind < 7) {

@@ -65,8 +65,11 @@ void shared_statement(Author *author, Text address)
         Text value = pointer(author, 0);
         keep_pointer(author, compute(draft, "atomicrmw xchg ptr %s, ptr %s %s, align 1", address,
                                      value, any_ordering(author, "acquire")));
-    } else if (kind == 7) {
-        Text expected = pointer(author, 0), value = pointer(author, 0);
+    } else if (kind == 7 || kind == 8) {
+        Text expected = chance(author->tape, 70)
+                            ? compute(draft, "load ptr, ptr %s, align 1", address)
+                            : pointer(author, 0);
+        Text value = pointer(author, 0);
         keep_pointer(author, exchange_if_equal(author, address, "ptr", expected, value));
     } else {
         use_value(author, shared_load(author, address));

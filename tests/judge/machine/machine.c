@@ -413,6 +413,9 @@ static void enforce(Machine *machine, const Frame *frame, const AttrList *attrs,
     /* What a run captures is followed only roughly: an address is lost in an integer in memory. */
     if (attr != NO_BREACH && !(machine->forgives && attr == ATTR_WILLRETURN))
         machine_stop(machine, attr == ATTR_CAPTURES ? UNDECIDED : UNDEFINED, attr_spelling[attr]);
+    /* LLVM counts synchronisation as a write, which the LangRef does not say. */
+    if (frame->conduct.synced && !(~attrs->function->memory_denied & MEMORY_ALL_WRITES))
+        machine_stop(machine, UNDECIDED, "a call that writes nothing synchronises");
 }
 
 static void finish_frame(Machine *machine, Frame *frame, const AttrList *site_attrs, Ending ending)

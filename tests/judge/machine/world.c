@@ -347,7 +347,7 @@ static void use_world(Machine *machine, const Frame *frame, uint64_t roll)
     for (uint32_t i = 1; i < machine->memory.object_count; i++)
         if (is_target(machine, i, roll))
             meddle(machine, start_of(machine, i), access, may_free, roll);
-    if (access & MEMORY_WRITE && !attrs_have(own, NOSYNC))
+    if (~own->memory_denied & MEMORY_ALL_WRITES && !attrs_have(own, NOSYNC))
         world_synchronise(machine);
     if (!own->flags && !own->memory_denied)
         call_back(machine);
