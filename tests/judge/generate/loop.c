@@ -52,13 +52,13 @@ static void start_counter(Author *author, Plan *plan)
                  : kind < 6                   ? any_constant(author)
                                               : integer(author, kind == 9);
     kind = draw(author->tape, 10);
+    Text scaling = kind == 6 && chance(author->tape, 50) ? "mul" : "shl";
     if (kind < 3)
         plan->fixed_limit = plan->goes_down && kind ? "0" : any_constant(author);
     else if (kind < 6)
         write_variable(author->draft, plan->limit, integer(author, kind - 3));
     else if (kind == 6)
-        update(author, plan->limit, chance(author->tape, 50) ? "mul" : "shl", wrap_flags(author),
-               plan->stride);
+        update(author, plan->limit, scaling, wrap_flags(author), plan->stride);
     write_variable(author->draft, plan->counter, start);
     plan->predicate = sensible_predicate(author, plan);
 }
