@@ -8,6 +8,7 @@ enum {
     ESCAPE = CAPTURE_ELSEWHERE,
     ANY_ACCESS = USE_READ | USE_WRITE | USE_FREE,
     MOST_PASSES = 4,
+    MOST_OFFSETS = 6,
 };
 
 static void blame(ConductScan *scan, uint32_t subject, uint32_t bits)
@@ -129,6 +130,17 @@ static bool result_may_hide_pointer(const Effects *effects, const Value *call)
            !type_is_pointer(effects->function->module->types, call->type);
 }
 
+/* Is it null just if a parameter is, unless it is poison? */
+static bool is_null_like_parameter(const Function *function, const Value *pointer)
+{
+    for (unsigned step = 0; step < MOST_OFFSETS && pointer->op == OP_GEP; step++) {
+        if (!(pointer->flags & FLAG_INBOUNDS) || null_is_valid(function, pointer->type))
+            return false;
+        pointer = operand_value(function, pointer, 0);
+    }
+    return pointer->op == OP_ARGUMENT;
+}
+
 /* Gives the origins that the result may take from this argument. To free is to write. A callee may
  * count an access through a member of a struct as one to any memory, so such a pointer escapes. */
 static Origins scan_argument(ConductScan *scan, const Value *call, uint32_t index)
@@ -148,6 +160,9 @@ static Origins scan_argument(ConductScan *scan, const Value *call, uint32_t inde
     unsigned captures = is_bare ? effects_argument_captures(effects, call, index) : CAPTURE_ALL;
     if (result_may_hide_pointer(effects, call))
         captures |= captures >> CAPTURE_RESULT_SHIFT;
+    if ((captures & CAPTURE_ADDRESS) == CAPTURE_IS_NULL &&
+        !is_null_like_parameter(scan->function, operand_value(scan->function, call, index)))
+        captures |= CAPTURE_ADDRESS; /* as in `scan_comparison` */
     bool frees = access & MEMORY_WRITE && effects_may(effects, scan->at, MAY_FREE) &&
                  !(effects_call_flags(effects, call, (Position)index) & ATTR_BIT(NOFREE));
     use(scan, origins,

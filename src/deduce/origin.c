@@ -8,11 +8,12 @@ static uint32_t size_of(const Function *function, TypeId id)
     return type->has_size ? pointer_bytes(type->size) : 0;
 }
 
-/* The variable of a thread dies with it, and its address belongs to that thread. */
+/* The variable of a thread dies with it, and its address belongs to that thread. An alias may
+ * name an expression that is poison. */
 static PointerFacts facts_of_global(const Function *function, const Value *value)
 {
     const Global *global = global_at(function->module, value->global);
-    PointerFacts facts = {.defined = true};
+    PointerFacts facts = {.defined = global->kind != GLOBAL_ALIAS};
     if (global->linkage == LINKAGE_EXTERN_WEAK || global->is_absolute ||
         global->kind > GLOBAL_FUNCTION)
         return facts;
@@ -66,7 +67,7 @@ static PointerFacts facts_of_number(const Function *function, const Value *cast)
         type_int_width(number->type) >= function_type_at(function, cast->type)->width) {
         PointerFacts same = facts_of_global(function, operand_value(function, number, 0));
         return (PointerFacts){
-            .align_log2 = same.align_log2, .nonnull = same.nonnull, .defined = true};
+            .align_log2 = same.align_log2, .nonnull = same.nonnull, .defined = same.defined};
     }
     Int address = 0;
     if (!value_as_int(function, operand(function, cast, 0), &address) ||

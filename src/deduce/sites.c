@@ -48,7 +48,8 @@ typedef struct {
     Known *known; /* by value; set for pointers that are their own base */
     Epoch epoch, epoch_count;
     Epoch *last_epoch; /* by BlockId */
-    bool may_free, has_frame;
+    bool may_free;
+    bool has_frame, knows_frame; /* found when it is first needed */
     VEC(Undo) undo;
     VEC(Site) sites;
     uint32_t first_open; /* later sites are arguments of calls that are sure to lead here */
@@ -236,6 +237,40 @@ static void define_result(Walk *walk, ValueId id, const Value *call)
     }
 }
 
+/* Among the intrinsics that we do not know are `llvm.frameaddress` and its kin. */
+static bool may_point_into_frame(const Function *function, ValueId id)
+{
+    Intrinsic intrinsic = value_intrinsic(function, value_at(function, id));
+    return value_at(function, id)->op == OP_ALLOCA || intrinsic == INTRINSIC_STACKSAVE ||
+           (intrinsic == INTRINSIC_OTHER && value_is_pointer(function, id));
+}
+
+/* Is there memory that dies with the call: stack slots, copies of arguments, variable arguments? */
+static bool has_frame(const Function *function)
+{
+    bool found = function_type_at(function, function->signature)->vararg;
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        found |= (attrs_at(function->attrs, (Position)i)->flags & ATTRS_OF_COPIES) != 0;
+    for (uint32_t i = function->argument_count; i < function->instruction_end && !found; i++)
+        found = may_point_into_frame(function, (ValueId){i});
+    return found;
+}
+
+/* A pointer that has come from memory or from a callee may be one to a slot of this frame. */
+static bool may_die_with_frame(Walk *walk, ValueId pointer)
+{
+    const Function *function = walk->function;
+    ValueId root = anchor_of(&walk->anchors, pointer).root;
+    if (value_is_constant(function, root))
+        return false;
+    if (value_is_argument(function, root))
+        return attrs_at(function->attrs, (Position)root.index)->flags & ATTRS_OF_COPIES;
+    if (!walk->knows_frame)
+        walk->has_frame = has_frame(function);
+    walk->knows_frame = true;
+    return walk->has_frame;
+}
+
 static void add_argument(Walk *walk, ValueId id, const Value *call, Position position,
                          bool is_linked)
 {
@@ -255,6 +290,9 @@ static void add_argument(Walk *walk, ValueId id, const Value *call, Position pos
         return;
     }
     Site *argument = add_site(walk, id, (uint32_t)position, target);
+    /* The callee of a `tail` call must not touch this frame, so no load from it may be hoisted. */
+    argument->may_dangle = is_linked && call->flags & (FLAG_TAIL | FLAG_MUSTTAIL) &&
+                           may_die_with_frame(walk, operand(function, call, (uint32_t)position));
     site_passes_through(argument, at_call);
     site_passes_through(argument,
                         callee->is_deduced
@@ -292,7 +330,6 @@ static void visit_call(Walk *walk, ValueId id, const Value *call)
             add_argument(walk, id, call, (Position)i, i < linked);
 }
 
-/* A pointer that has come from memory or from a callee may be one to a slot of this frame. */
 static void visit_return(Walk *walk, ValueId id, const Value *ret)
 {
     const Function *function = walk->function;
@@ -303,11 +340,7 @@ static void visit_return(Walk *walk, ValueId id, const Value *ret)
     learn_found(walk, id);
     Site *site = add_site(walk, id, 0, node_at(walk->inputs->first_node, function->id, AT_RESULT));
     site_passes_through(site, function->attrs->result);
-    ValueId root = anchor_of(&walk->anchors, operand(function, ret, 0)).root;
-    bool is_outside = value_is_constant(function, root) ||
-                      (value_is_argument(function, root) &&
-                       !(attrs_at(function->attrs, (Position)root.index)->flags & ATTRS_OF_COPIES));
-    site->may_dangle = walk->has_frame && !is_outside;
+    site->may_dangle = may_die_with_frame(walk, operand(function, ret, 0));
 }
 
 /* The outcome is assumed only for the one site, which is left closed. */
@@ -504,25 +537,6 @@ static void define_leaves(Walk *walk)
     }
 }
 
-/* Among the intrinsics that we do not know are `llvm.frameaddress` and its kin. */
-static bool may_point_into_frame(const Function *function, ValueId id)
-{
-    Intrinsic intrinsic = value_intrinsic(function, value_at(function, id));
-    return value_at(function, id)->op == OP_ALLOCA || intrinsic == INTRINSIC_STACKSAVE ||
-           (intrinsic == INTRINSIC_OTHER && value_is_pointer(function, id));
-}
-
-/* Is there memory that dies with the call: stack slots, copies of arguments, variable arguments? */
-static bool has_frame(const Function *function)
-{
-    bool found = function_type_at(function, function->signature)->vararg;
-    for (uint32_t i = 0; i < function->argument_count; i++)
-        found |= (attrs_at(function->attrs, (Position)i)->flags & ATTRS_OF_COPIES) != 0;
-    for (uint32_t i = function->argument_count; i < function->instruction_end && !found; i++)
-        found = may_point_into_frame(function, (ValueId){i});
-    return found;
-}
-
 static void walk_dominators(Walk *walk)
 {
     const Function *function = walk->function;
@@ -602,8 +616,6 @@ Sites sites_find(const SiteInputs *inputs, Arena *keep, Arena *work, Trace *trac
     walk.may_free = effects->of_function & ENDS_EPOCH;
     for (uint32_t i = 0; i < function->call_count; i++)
         walk.may_free |= function->calls[i].intrinsic == INTRINSIC_STACKRESTORE;
-    walk.has_frame =
-        type_is_pointer(function->module->types, result_type(function)) && has_frame(function);
     define_leaves(&walk);
     index_joins(&walk);
     walk_dominators(&walk);

@@ -38,7 +38,7 @@ typedef struct {
     Distance distance;       /* from the source */
     bool is_unfreed;         /* nothing can have been freed since the source was defined */
     bool had_bytes;          /* its object was there before something that may free */
-    bool may_dangle;         /* it is returned, and may point into the function's own frame */
+    bool may_dangle;         /* it may point into the frame that a `ret` or `tail` call ends */
     /* Attributes on the way turn any other pointer into poison. */
     bool needs_nonnull;
     uint8_t needs_align_log2;

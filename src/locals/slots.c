@@ -235,7 +235,9 @@ bool slots_fill_of(const Slots *found, const Value *call, const Part *part, Int 
     Int byte = 0;
     const uint8_t *bytes =
         constant_bytes(function, operand_value(function, call, 1), offset, part->size);
-    if (!bytes && !value_as_int(function, operand(function, call, 1), &byte))
+    /* A `range` on the argument may make poison of the byte. */
+    if (!bytes && (!value_as_int(function, operand(function, call, 1), &byte) ||
+                   attrs_can_poison(attrs_at(call_site(function, call)->attrs, 1))))
         return false;
     bool big_endian = function->module->types->layout.big_endian;
     *bits = 0;

@@ -454,3 +454,83 @@ define i32 @collates(ptr %a, ptr %b) {
   %r = call i32 @strcoll(ptr %a, ptr %b)
   ret i32 %r
 }
+
+; Whether %p - 4096 is null tells whether %p is 4096.
+; FORBID attr @tests_moved %p captures(address_is_null)
+; EXPECT attr @tests_moved %p captures(address)
+; EXPECT attr @tests_member %p captures(address_is_null)
+define i1 @tests_null(ptr %p) {
+  %null = icmp eq ptr %p, null
+  ret i1 %null
+}
+define i1 @tests_moved(ptr %p) {
+  %moved = getelementptr i8, ptr %p, i64 -4096
+  %null = call i1 @tests_null(ptr %moved)
+  ret i1 %null
+}
+define i1 @tests_member(ptr %p) {
+  %member = getelementptr inbounds i8, ptr %p, i64 8
+  %null = call i1 @tests_null(ptr %member)
+  ret i1 %null
+}
+
+; The alias lies beyond its variable, so it is poison.
+; FORBID attr @gives_alias return noundef
+; EXPECT attr @gives_variable return noundef
+@four_bytes = global i32 0
+@beyond = alias i8, getelementptr inbounds (i8, ptr @four_bytes, i64 100)
+define ptr @gives_alias() {
+  ret ptr @beyond
+}
+define ptr @gives_variable() {
+  ret ptr @four_bytes
+}
+
+; After a `tail` call the frame of the caller may be gone.
+; FORBID attr @called_last %p dereferenceable(8)
+; EXPECT attr @called_last %p nonnull
+; EXPECT attr @called_last %global dereferenceable(4)
+; EXPECT attr @called_first %p dereferenceable(8)
+define internal void @called_first(ptr %p) {
+  ret void
+}
+define internal void @called_last(ptr %p, ptr %global) {
+  ret void
+}
+define void @hands_on_slot() {
+  %slot = alloca i64
+  call void @called_first(ptr %slot)
+  tail call void @called_last(ptr %slot, ptr @four_bytes)
+  ret void
+}
+
+; Neither ISO C nor POSIX has `index`, so a program may have its own.
+; FORBID attr @calls_index %p readonly
+; EXPECT attr @calls_strchr %p readonly
+declare ptr @index(ptr, i32)
+declare ptr @strchr(ptr, i32)
+define void @calls_index(ptr %p) {
+  %r = call ptr @index(ptr %p, i32 1)
+  ret void
+}
+define void @calls_strchr(ptr %p) {
+  %r = call ptr @strchr(ptr %p, i32 1)
+  ret void
+}
+
+; A byte outside its `range` is poison.
+; FORBID attr @fills_poison return noundef
+; EXPECT attr @fills_seven return noundef
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+define i8 @fills_poison() {
+  %slot = alloca i8
+  call void @llvm.memset.p0.i64(ptr %slot, i8 range(i8 0, 2) 7, i64 1, i1 false)
+  %byte = load i8, ptr %slot
+  ret i8 %byte
+}
+define i8 @fills_seven() {
+  %slot = alloca i8
+  call void @llvm.memset.p0.i64(ptr %slot, i8 7, i64 1, i1 false)
+  %byte = load i8, ptr %slot
+  ret i8 %byte
+}
