@@ -173,7 +173,7 @@ static bool survey(const ConstantScope *scope, uint64_t number, unsigned depth, 
     const Module *module = scope->file->module;
     if (number < module->global_count) {
         atomic_store_explicit(&module->globals[number].has_hidden_use, true, memory_order_relaxed);
-        return true;
+        return !global_may_be_poison(&module->globals[number]);
     }
     Constant *constant = constant_numbered(scope, number);
     if (!constant)

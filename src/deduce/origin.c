@@ -13,7 +13,7 @@ static uint32_t size_of(const Function *function, TypeId id)
 static PointerFacts facts_of_global(const Function *function, const Value *value)
 {
     const Global *global = global_at(function->module, value->global);
-    PointerFacts facts = {.defined = global->kind != GLOBAL_ALIAS};
+    PointerFacts facts = {.defined = !global_may_be_poison(global)};
     if (global->linkage == LINKAGE_EXTERN_WEAK || global->is_absolute ||
         global->kind > GLOBAL_FUNCTION)
         return facts;
@@ -31,7 +31,7 @@ static PointerFacts facts_of_global(const Function *function, const Value *value
 static PointerFacts facts_of_slot(const Function *function, const Value *slot)
 {
     bool is_in_frame = id_equal(slot->block, ENTRY_BLOCK) && slot->operand_count == 0 &&
-                       !(slot->flags & FLAG_INALLOCA);
+                       !(slot->flags & (FLAG_INALLOCA | FLAG_AFTER_STACKSAVE));
     uint32_t bytes = is_in_frame ? size_of(function, slot->slot.type) : 0;
     return (PointerFacts){
         bytes, bytes,      slot->slot.align_log2, !null_is_valid(function, slot->type),

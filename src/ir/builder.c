@@ -243,6 +243,19 @@ static void store_references(Builder *builder)
     builder->function->block_refs = blocks;
 }
 
+/* `stackrestore` releases these, although they look like part of the frame. */
+static void mark_slots_after_stacksave(const Builder *builder, Value *values, const CallSite *calls)
+{
+    uint32_t end = builder->blocks.items[0].end;
+    for (uint32_t i = 0; i < builder->calls.count && builder->call_values.items[i] < end; i++) {
+        if (calls[i].intrinsic != INTRINSIC_STACKSAVE)
+            continue;
+        for (uint32_t later = builder->call_values.items[i]; later < end; later++)
+            values[later].flags |= values[later].op == OP_ALLOCA ? FLAG_AFTER_STACKSAVE : 0;
+        return;
+    }
+}
+
 static void finish_values(const Builder *builder, Value *values, CallSite *calls)
 {
     const Function *function = builder->function;
@@ -287,5 +300,6 @@ void builder_finish(Builder *builder)
     function->origins = STORED(builder, Origin, origins);
 
     finish_values(builder, values, calls);
+    mark_slots_after_stacksave(builder, values, calls);
     assert(operands_in_use(function) == function->operand_count);
 }

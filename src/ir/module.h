@@ -112,6 +112,12 @@ static inline bool value_is_pointer(const Function *function, ValueId id)
     return type_is_pointer(function->module->types, value_at(function, id)->type);
 }
 
+/* An alias may stand for a constant expression that is. */
+static inline bool global_may_be_poison(const Global *global)
+{
+    return global->kind == GLOBAL_ALIAS;
+}
+
 /* May a definition with other contents take this one's place, when linking or loading? */
 static inline bool global_is_replaceable(const Module *module, const Global *global)
 {

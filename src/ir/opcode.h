@@ -143,6 +143,7 @@ typedef enum {
     FLAG_CONSTANT_OFFSET = 1 << 12,   /* on a GEP: `gep.offset` is the whole offset, unwrapped */
     FLAG_INALLOCA = 1 << 12,          /* on `alloca`: it is `inalloca` or `swifterror` */
     FLAG_INVARIANT = 1 << 12,         /* on `load`: it has `!invariant.load` */
+    FLAG_AFTER_STACKSAVE = 1 << 13,   /* on `alloca` in the entry block */
     FLAG_DEFINED = 1 << 13,           /* on OP_OPAQUE: no part of it is undef or poison */
     FLAG_ZERO = 1 << 14,              /* on OP_OPAQUE: every bit is zero */
     FLAG_SIDE_EFFECT = 1 << 13,       /* on OP_ASM */

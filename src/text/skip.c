@@ -61,7 +61,7 @@ void undefined_global(const Parser *p, const char *at)
            show_token(p, at));
 }
 
-void parse_hidden_use(Parser *p)
+GlobalId parse_hidden_use(Parser *p)
 {
     const char *at = p->at;
     GlobalId global = parse_global_name(p);
@@ -72,6 +72,7 @@ void parse_hidden_use(Parser *p)
         undefined_global(p, at);
     else
         vec_push(p->arrays, &p->early_uses, offset_of(p, at));
+    return global;
 }
 
 /* Goes again through the tokens from `start` to where the parser stands. */
@@ -86,10 +87,12 @@ static bool survey(Parser *p, const char *start)
             is_defined = false;
         else if (word_is(word, WORD_CONSTANT, CONSTANT_BLOCKADDRESS))
             p->signs.traits |= TRAIT_BLOCK_ADDRESSES;
-        if (*p->at == '@')
-            parse_hidden_use(p);
-        else
+        if (*p->at != '@') {
             skip_token(p);
+            continue;
+        }
+        GlobalId global = parse_hidden_use(p);
+        is_defined &= id_exists(global) && !global_may_be_poison(&p->module->globals[global.index]);
     }
     return is_defined;
 }

@@ -22,8 +22,8 @@ static inline GlobalId parse_global_name(Parser *p)
 }
 
 __attribute__((cold)) _Noreturn void undefined_global(const Parser *p, const char *at);
-/* `@name`, where it stands in no operand. */
-void parse_hidden_use(Parser *p);
+/* `@name`, where it stands in no operand. NO_GLOBAL if the outline has not come to it yet. */
+GlobalId parse_hidden_use(Parser *p);
 
 /* What is left of an item in a list, up to the comma or the closing bracket. */
 void skip_to_comma(Parser *p);

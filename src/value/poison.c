@@ -100,7 +100,7 @@ bool poison_ruled_out(const Values *values, const Value *value)
     case OP_ALLOCA:
         return true;
     case OP_GLOBAL: /* an alias may name an expression that is poison */
-        return global_at(function->module, value->global)->kind != GLOBAL_ALIAS;
+        return !global_may_be_poison(global_at(function->module, value->global));
     case OP_OPAQUE:
         return value->flags & FLAG_DEFINED;
     case OP_ARGUMENT:

@@ -534,3 +534,28 @@ define i8 @fills_seven() {
   %byte = load i8, ptr %slot
   ret i8 %byte
 }
+
+; FORBID attr @wraps_alias return noundef
+define { ptr } @wraps_alias() {
+  ret { ptr } { ptr @beyond }
+}
+
+; EXPECT attr @wraps_variable return noundef
+define { ptr } @wraps_variable() {
+  ret { ptr } { ptr @four_bytes }
+}
+
+; `stackrestore` releases the slots that came after its `stacksave`, in the entry block too.
+; FORBID attr @gets_released_slot %p dereferenceable(4)
+define internal void @gets_released_slot(ptr %p) { ret void }
+; EXPECT attr @gets_earlier_slot %p dereferenceable(4)
+define internal void @gets_earlier_slot(ptr %p) { ret void }
+define void @restores_in_entry() {
+  %earlier = alloca i32
+  %mark = call ptr @llvm.stacksave.p0()
+  %later = alloca i32
+  call void @llvm.stackrestore.p0(ptr %mark)
+  call void @gets_released_slot(ptr %later)
+  call void @gets_earlier_slot(ptr %earlier)
+  ret void
+}
