@@ -8,6 +8,7 @@
 typedef struct {
     ValueId counter;
     SignedInt offset;
+    bool by_flag; /* only because an `or` is `disjoint` */
 } Shifted;
 
 static bool as_shifted(const Bounder *bounder, ValueId value, Shifted *shifted)
@@ -27,7 +28,9 @@ static bool as_shifted(const Bounder *bounder, ValueId value, Shifted *shifted)
             sum.sum.count != 1 || sum.sum.terms[0].factor != 1 ||
             values_width(bounder->values, sum.sum.terms[0].value) != width)
             return false;
-        *shifted = (Shifted){sum.sum.terms[0].value, shifted->offset + sum.sum.constant};
+        shifted->by_flag |= value_at(bounder->function, shifted->counter)->op == OP_OR;
+        shifted->counter = sum.sum.terms[0].value;
+        shifted->offset += sum.sum.constant;
     }
     return false;
 }
@@ -37,6 +40,7 @@ typedef struct {
     ValueId tested, limit, next;
     Shifted shifted;
     SignedInt step, stride; /* the second is the size of the first */
+    unsigned rests_on;
 } Approach;
 
 static bool is_multiple(Bounder *bounder, ValueId value, Int stride)
@@ -116,7 +120,7 @@ static bool try_reading(Bounder *bounder, const Approach *approach, Reading read
     if (lands_on_limit(bounder, approach) &&
         bounder_on_entry(bounder, &behind, AIM_AT_MOST(approach->stride - 1)) < approach->stride) {
         trace_rule(bounder->trace, RULE_BOUND_MEETS_LIMIT, approach->shifted.counter);
-        bounder_offer(bounder, mark, max, 0);
+        bounder_offer(bounder, mark, max, approach->rests_on);
         return true;
     }
     trace_discard(bounder->trace, attempt);
@@ -156,6 +160,9 @@ void bound_by_equality(Bounder *bounder)
             continue;
         approach.step = next.offset;
         approach.stride = next.offset < 0 ? -next.offset : next.offset;
+        bool is_assumed = value_at(bounder->function, test->site)->op == OP_CALL;
+        approach.rests_on =
+            is_assumed || approach.shifted.by_flag || next.by_flag ? RESTS_ON_UB : 0;
         if (!try_reading(bounder, &approach, READ_UNSIGNED) &&
             !(value_at(bounder->function, approach.next)->flags & FLAG_NUW) &&
             !value_is_pointer(bounder->function, approach.tested))

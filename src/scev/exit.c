@@ -30,12 +30,37 @@ Counting counting_of(Evolution *evolution, LoopId loop, Assumptions *assumptions
         assumptions};
 }
 
+/* Might the value be computed, in this round, from one of an inner loop? */
+static bool comes_from_inner_loop(const Counting *counting, ValueId root)
+{
+    enum { MOST_SOURCES = 24 };
+    const Function *function = counting->evolution->function;
+    const LoopForest *loops = &counting->evolution->flow->loops;
+    ValueId sources[MOST_SOURCES] = {root};
+    for (uint32_t next = 0, count = 1; next < count; next++) {
+        const Value *value = value_at(function, sources[next]);
+        if (!loop_contains(loops, counting->loop, value->block) || value->op == OP_LOAD ||
+            (value->op == OP_PHI && id_equal(value->block, counting->shape->header)))
+            continue;
+        if (!id_equal(loop_of(loops, value->block), counting->loop) ||
+            value->operand_count > MOST_SOURCES - count)
+            return true;
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            sources[count++] = operand(function, value, i);
+    }
+    return false;
+}
+
+/* The marks and the count of an inner loop say nothing of the flags around it, which they trust. */
 uint8_t trust_within(const Counting *counting, ValueId value)
 {
     Evolution *evolution = counting->evolution;
-    bool is_inner = id_exists(value) && loop_contains(&evolution->flow->loops, counting->loop,
-                                                      value_at(evolution->function, value)->block);
-    return is_inner ? translation_of(evolution)->marks[value.index] & MARKS_OF_TRUST : 0;
+    if (!id_exists(value) || !loop_contains(&evolution->flow->loops, counting->loop,
+                                            value_at(evolution->function, value)->block))
+        return 0;
+    bool has_inner_loop = counting->shape->end > counting->loop.index + 1;
+    return (translation_of(evolution)->marks[value.index] & MARKS_OF_TRUST) |
+           (has_inner_loop && comes_from_inner_loop(counting, value) ? MARK_BY_FLAGS : 0);
 }
 
 /* Each case that leaves is a test of its own. */

@@ -80,18 +80,20 @@ ExitCount exit_first_of(const Counting *counting, const ExitCount *parts, uint32
         return parts[0];
     Exprs *exprs = counting->exprs;
     ExitCount first = least_bound(parts, count);
-    if (!first.bounded)
-        return first;
-    unsigned width = widest(exprs, parts, count);
-    ExprId few[MOST_PARTS];
-    ExprId *rounds = count <= MOST_PARTS ? few : NEW_RAW(exprs->arena, ExprId, count);
     bool is_exact = true;
     uint8_t all_rest_on = 0;
     for (const ExitCount *part = parts; part < parts + count; part++) {
         is_exact &= part->never || id_exists(part->exact) || id_exists(part->when);
         all_rest_on |= part->rests_on;
     }
+    if (!first.bounded) {
+        first.rests_on = first.never ? all_rest_on : 0;
+        return first;
+    }
 
+    unsigned width = widest(exprs, parts, count);
+    ExprId few[MOST_PARTS];
+    ExprId *rounds = count <= MOST_PARTS ? few : NEW_RAW(exprs->arena, ExprId, count);
     uint32_t used = 0;
     for (const ExitCount *part = parts; part < parts + count; part++)
         if (is_exact ? !part->never : id_exists(part->symbolic_max))
