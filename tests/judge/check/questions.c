@@ -371,8 +371,11 @@ static void ask_about_loop(Inquiry *inquiry, LoopId loop, const LoopFacts *facts
     if (count->bounded)
         add_bound(inquiry, "max count", count->max);
     if (facts->bounded) {
-        add_bound(inquiry, "max count", facts->max)->is_unconditional = !facts->rests_on;
-        inquiry->watch->has_unconditional_bound |= !facts->rests_on;
+        const LoopForest *forest = &inquiry->analysis->flow->loops;
+        bool holds_all = loop_at(forest, loop)->end - loop.index == forest->count;
+        bool is_unconditional = !facts->rests_on && holds_all && !forest->has_irreducible;
+        add_bound(inquiry, "max count", facts->max)->is_unconditional = is_unconditional;
+        inquiry->watch->has_unconditional_bound |= is_unconditional;
     }
     if (facts->ends || facts->exact || facts->bounded || count->ends ||
         context_loop_ends(inquiry->analysis->context, loop) != NO_RULE)

@@ -38,11 +38,12 @@ static void forgive_loop(Court *court, Watch *watch)
 {
     const Function *function = watch->function;
     Operation *operations = court->forgiving.routines[function->id.index].operations;
-    watch->has_unconditional_bound &= int_is_power_of_two(watch->headers);
+    BlockSet nest = 0;
+    for (uint64_t rest = watch->headers; rest; rest &= rest - 1)
+        nest |= watch->shape.loops[__builtin_ctzll(rest)];
     for (uint32_t i = function->argument_count;
          watch->has_unconditional_bound && i < function->instruction_end; i++)
-        if (blocks_have(watch->shape.loops[__builtin_ctzll(watch->headers)],
-                        function->values[i].block))
+        if (blocks_have(nest, function->values[i].block))
             operations[i].flags &= ~(FLAG_NUW | FLAG_NSW | FLAG_INBOUNDS);
 }
 
