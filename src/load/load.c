@@ -84,7 +84,7 @@ static void load_bodies(Program *program, Crew *crew)
 typedef struct {
     Program *program;
     Crew *crew;
-    bool guesses_layout;
+    Guesses guesses;
 } TextLoading;
 
 static void read_text(void *context)
@@ -92,14 +92,14 @@ static void read_text(void *context)
     const TextLoading *loading = context;
     Module *module = &loading->program->module;
     Worker *first = &loading->crew->workers[0];
-    text_read_outline(module, loading->guesses_layout, loading->crew);
+    text_read_outline(module, loading->guesses, loading->crew);
     do
         load_bodies(loading->program, loading->crew);
     while (text_declare_intrinsics(module, first));
     text_settle_dialect(module, first->scratch);
 }
 
-/* A second attempt reuses the memory of the first. */
+/* Each attempt reuses the memory of the first. */
 static void load_text(Program *program, Crew *crew)
 {
     Worker *first = &crew->workers[0];
@@ -110,12 +110,15 @@ static void load_text(Program *program, Crew *crew)
     Arena keeps[LIMIT_THREADS];
     for (uint32_t i = 0; i < crew->count; i++)
         keeps[i] = crew->workers[i].keep;
-    if (trap_run(&first->trap, read_text, &(TextLoading){program, crew, true}))
-        return;
-    *program = blank;
-    for (uint32_t i = 0; i < crew->count; i++)
-        crew->workers[i].keep = keeps[i];
-    read_text(&(TextLoading){program, crew, false});
+    TextLoading loading = {program, crew, GUESS_NODES_AND_BODIES};
+    for (; loading.guesses != GUESS_NOTHING; loading.guesses--) {
+        if (trap_run(&first->trap, read_text, &loading))
+            return;
+        *program = blank;
+        for (uint32_t i = 0; i < crew->count; i++)
+            crew->workers[i].keep = keeps[i];
+    }
+    read_text(&loading);
 }
 
 void program_load(Program *program, Str input, LoadOptions options, Crew *crew)

@@ -237,8 +237,8 @@ static void skip_body(Outline *outline, TextFunction *source)
     source->arguments =
         NEW_COPY(p->keep, uint32_t, outline->arguments.items, outline->arguments.count);
     source->body.start = offset_of(p, p->at);
-    const char *guess = outline->guesses_layout ? guess_body_end(p->at, p->end) : NULL;
-    outline->guesses_layout = guess != NULL;
+    const char *guess = outline->guesses_bodies ? guess_body_end(p->at, p->end) : NULL;
+    outline->guesses_bodies = guess != NULL;
     if (guess)
         advance(p, guess);
     else

@@ -18,7 +18,7 @@ typedef struct {
     VEC(ConstantVariable) constants;
     VEC(uint32_t) arguments;
     uint32_t next_number;
-    bool guesses_layout;
+    bool guesses_nodes, guesses_bodies;
 } Outline;
 
 /* `@name = ...` */

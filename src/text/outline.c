@@ -90,7 +90,7 @@ static void index_node_lines(Outline *outline, NodeLines *lines, Arena scratch)
         if (!run.count)
             return;
         if (!has_free_numbers(p, &run)) {
-            outline->guesses_layout = false;
+            outline->guesses_nodes = false;
             return;
         }
         memcpy(p->text->nodes.items + run.first_number, run.nodes, run.count * sizeof(uint32_t));
@@ -193,7 +193,7 @@ static void parse_entities(Outline *outline, const char *first, NodeLines *lines
 {
     Parser *p = &outline->parser;
     while (p->at < p->end) {
-        if (*p->at == '!' && outline->guesses_layout)
+        if (*p->at == '!' && outline->guesses_nodes)
             index_node_lines(outline, lines, scratch);
         if (*p->at == '!')
             parse_metadata_definition(p);
@@ -224,7 +224,7 @@ static bool has_flag(const Module *module, Str name, Arena scratch)
     return false;
 }
 
-static void read_outline(Module *module, bool guesses_layout, NodeLines *lines, Worker *worker)
+static void read_outline(Module *module, Guesses guesses, NodeLines *lines, Worker *worker)
 {
     Arena *keep = &worker->keep, arrays = worker->work;
     TextModule *text = module->reader_data = NEW(keep, TextModule, 1);
@@ -233,7 +233,8 @@ static void read_outline(Module *module, bool guesses_layout, NodeLines *lines, 
     size_t start = utf8_mark_length(module->input);
     Outline outline = {.parser = parser_at(module, start, keep, &arrays),
                        .module = module,
-                       .guesses_layout = guesses_layout};
+                       .guesses_nodes = guesses >= GUESS_NODES,
+                       .guesses_bodies = guesses == GUESS_NODES_AND_BODIES};
     Parser *p = &outline.parser;
     p->memos = NEW(&arrays, Memos, 1);
 
@@ -260,7 +261,7 @@ static void read_outline(Module *module, bool guesses_layout, NodeLines *lines, 
 
 typedef struct {
     Module *module;
-    bool guesses_layout;
+    Guesses guesses;
     NodeLines lines;
 } OutlineJob;
 
@@ -268,15 +269,14 @@ static void read_or_work_ahead(void *context, uint32_t item, Worker *worker)
 {
     OutlineJob *job = context;
     if (item == 0)
-        read_outline(job->module, job->guesses_layout, &job->lines, worker);
+        read_outline(job->module, job->guesses, &job->lines, worker);
     else
         node_lines_prepare(&job->lines, job->lines.piece_count - item, &worker->keep,
                            worker->scratch);
 }
 
-void text_read_outline(Module *module, bool guesses_layout, Crew *crew)
+void text_read_outline(Module *module, Guesses guesses, Crew *crew)
 {
-    OutlineJob job = {module, guesses_layout,
-                      node_lines_new(module->input, &crew->workers[0].keep)};
-    crew_run(crew, guesses_layout ? job.lines.piece_count : 1, read_or_work_ahead, &job);
+    OutlineJob job = {module, guesses, node_lines_new(module->input, &crew->workers[0].keep)};
+    crew_run(crew, guesses >= GUESS_NODES ? job.lines.piece_count : 1, read_or_work_ahead, &job);
 }

@@ -10,11 +10,14 @@
 #include "ir/edit.h"
 #include "support/crew.h"
 
-/* Everything but the bodies. `module` is zeroed but for its input and release.
- *
- * It is faster to guess where bodies and nodes end, from the way that LLVM lays them out. A wrong
- * guess shows as a fault, here or in a body: then start again without, to learn the truth. */
-void text_read_outline(Module *module, bool guesses_layout, Crew *crew);
+/* It is faster to guess where bodies and nodes end, from the way that LLVM lays them out. A wrong
+ * guess shows as a fault, in the outline or in a body: then start again with one guess fewer.
+ * Bodies go first, so that whether a malformed node is passed over does not depend on their layout.
+ */
+typedef enum { GUESS_NOTHING, GUESS_NODES, GUESS_NODES_AND_BODIES } Guesses;
+
+/* Everything but the bodies. `module` is zeroed but for its input and release. */
+void text_read_outline(Module *module, Guesses guesses, Crew *crew);
 
 /* What one thread needs to read bodies. It lives in the builder's arena for arrays. */
 typedef struct TextReader TextReader;

@@ -66,6 +66,15 @@ static void a_number_that_comes_twice_is_refused(Crew *crew)
     }
 }
 
+/* Or else a module could be read, and then refused once `instrument` has added a function. */
+static void a_malformed_node_is_passed_over_whatever_the_bodies_look_like(Crew *crew)
+{
+#define NODES_AND_ONE_LINE "!0 = !]}\n!1 = !{}\ndefine void @f() { ret void }\n"
+    assert_int_equal(program_of(crew, NODES_AND_ONE_LINE)->module.function_count, 1);
+    const Program *longer = program_of(crew, NODES_AND_ONE_LINE "define void @g() {\nret void\n}");
+    assert_int_equal(longer->module.function_count, 2);
+}
+
 /* Whether another thread is ready in time is up to chance, so here each piece is. */
 static void prepared_runs_equal_scanned_ones(Crew *crew)
 {
@@ -89,8 +98,9 @@ static void prepared_runs_equal_scanned_ones(Crew *crew)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEST(every_node_and_function_is_found),
-                                       TEST(a_number_that_comes_twice_is_refused),
-                                       TEST(prepared_runs_equal_scanned_ones)};
+    const struct CMUnitTest tests[] = {
+        TEST(every_node_and_function_is_found), TEST(a_number_that_comes_twice_is_refused),
+        TEST(a_malformed_node_is_passed_over_whatever_the_bodies_look_like),
+        TEST(prepared_runs_equal_scanned_ones)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

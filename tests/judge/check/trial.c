@@ -33,7 +33,8 @@ static void compare_with(Court *court, const Machine *source, Machine *target, c
 }
 
 /* A bound that rests on nothing must survive if its loop's arithmetic simply wraps. Values from
- * before the loop are taken as the IR states them, so only a function's sole loop can be tried. */
+ * before the loop are taken as the IR states them, so only a loop that holds all others can be
+ * tried. */
 static void forgive_loop(Court *court, Watch *watch)
 {
     const Function *function = watch->function;
