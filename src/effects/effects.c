@@ -89,7 +89,8 @@ static bool may_catch_faults(const Function *function, const Value *call)
 }
 
 /* Freeing counts as a write, and so does each access that can synchronise. So a call that only
- * reads does neither, unless it is `convergent`; nor does it make progress. */
+ * reads does neither, unless it is `convergent`; nor does it make progress. The call or the callee
+ * must say so alone, since the two may count such a write under different kinds of memory. */
 static inline CallEffects call_effects(const Effects *effects, const Summaries *summaries,
                                        const Value *value)
 {
@@ -101,7 +102,7 @@ static inline CallEffects call_effects(const Effects *effects, const Summaries *
         (MEMORY_ALL & ~at_callee->memory_denied) | MEMORY_ANYWHERE(call.bundle_access);
     call.memory = (uint16_t)(memory & ~at_call->memory_denied);
     call.flags = at_call->flags | at_callee->flags;
-    if (!(call.memory & MEMORY_ALL_WRITES)) {
+    if (!(memory & MEMORY_ALL_WRITES) || !(~at_call->memory_denied & MEMORY_ALL_WRITES)) {
         bool is_alone = !(call.flags & ATTR_BIT(CONVERGENT));
         call.flags |= ATTR_BIT(NOFREE) | (is_alone ? ATTR_BIT(NOSYNC) : 0);
         call.is_quiet |= is_alone && call.flags & ATTR_BIT(WILLRETURN);

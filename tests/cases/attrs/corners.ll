@@ -559,3 +559,20 @@ define void @restores_in_entry() {
   call void @gets_earlier_slot(ptr %earlier)
   ret void
 }
+
+; The callee's synchronisation is not ruled out by a call that allows other writes than it does.
+declare void @writes_arguments() memory(argmem: readwrite)
+define void @passes_nothing() {
+  call void @writes_arguments()
+  ret void
+}
+; FORBID attr @allows_other_writes function nosync
+define void @allows_other_writes() {
+  call void @passes_nothing() memory(argmem: readwrite)
+  ret void
+}
+; EXPECT attr @allows_no_writes function nosync
+define void @allows_no_writes() {
+  call void @passes_nothing() memory(argmem: read)
+  ret void
+}
