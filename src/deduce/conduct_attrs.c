@@ -27,10 +27,12 @@ static AttrSet attrs_of_function(uint32_t does, const Function *function, bool h
                 {DOES_SYNC, ATTR_BIT(NOSYNC)},
                 {DOES_RETURN, ATTR_BIT(NORETURN)},
                 {DOES_RECURSE, ATTR_BIT(NORECURSE)}};
-    /* Callers take it that what writes nothing cannot synchronise, unless it is `convergent`. */
-    if (does & DOES_SYNC && !(does & MEMORY_ALL_WRITES) &&
-        !attrs_have(function->attrs->function, CONVERGENT))
-        does |= MEMORY_AT(MEMORY_INACCESSIBLE, MEMORY_READ | MEMORY_WRITE);
+    /* Callers take it that what writes nothing cannot synchronise, unless it is `convergent`. So
+     * some write must be left among those that the function's own attribute allows. */
+    unsigned writes = MEMORY_ALL_WRITES & ~function->attrs->function->memory_denied;
+    unsigned hidden = MEMORY_AT(MEMORY_INACCESSIBLE, MEMORY_READ | MEMORY_WRITE);
+    if (does & DOES_SYNC && !(does & writes) && !attrs_have(function->attrs->function, CONVERGENT))
+        does |= writes & hidden ? hidden : writes;
     AttrSet set = {.memory_denied = MEMORY_ALL & ~does};
     if (!has_pointer &&
         (does | MEMORY_AT(MEMORY_ARGUMENT, MEMORY_READ | MEMORY_WRITE)) == (does | MEMORY_ALL))

@@ -571,6 +571,15 @@ define void @allows_other_writes() {
   call void @passes_nothing() memory(argmem: readwrite)
   ret void
 }
+define void @states_other_writes() memory(argmem: readwrite) {
+  call void @writes_arguments()
+  ret void
+}
+; FORBID attr @calls_what_states_other_writes function nosync
+define void @calls_what_states_other_writes() {
+  call void @states_other_writes()
+  ret void
+}
 ; EXPECT attr @allows_no_writes function nosync
 define void @allows_no_writes() {
   call void @passes_nothing() memory(argmem: read)
