@@ -308,6 +308,8 @@ void witness_attach(Witness *witness, Machine *machine, Watch **watches)
 
 static void condemn_breach(const Suspicion *suspicion, Verdict *verdict)
 {
+    if (verdict->kind) /* the first finding stands */
+        return;
     Breach breach = suspicion->breach;
     if (id_exists(suspicion->from))
         condemn(verdict, suspicion->question, suspicion->function, "the call %v breaks ",
