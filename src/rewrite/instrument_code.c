@@ -105,13 +105,15 @@ static void place_lines(Coder *coder, ValueId before)
     coder->lines.length = 0;
 }
 
-/* Other address spaces may have no stable addresses, and other constants no name that we keep. */
+/* Other address spaces may have no stable addresses, and other constants no name that we keep.
+ * Even a plain pointer may be too wide for our numbers. */
 static bool is_readable(const Coder *coder, ValueId id)
 {
     const Value *value = value_at(coder->function, id);
     bool has_name = !value_is_constant(coder->function, id) || value->op == OP_INT ||
                     value->op == OP_GLOBAL || value->op == OP_NULL;
-    return has_name && (type_int_width(value->type) || id_equal(value->type, TYPE(PTR)));
+    return has_name && (type_int_width(value->type) || id_equal(value->type, TYPE(PTR))) &&
+           function_type_at(coder->function, value->type)->width <= INT_MAX_WIDTH;
 }
 
 /* Frozen, so that all uses of an undef agree, and a check adds no undefined behaviour. */

@@ -81,3 +81,13 @@ def test_the_printer_agrees_with_opt(irfacts, module, tmp_path):
         return re.sub(r"(Predicated constant max .*\n) Predicates:\n.*\n", "", text).splitlines()
 
     assert comparable(ours.stdout) == comparable(theirs.stderr)
+
+
+@pytest.mark.parametrize("width, is_checked", [(128, True), (256, False)])
+def test_instrument_checks_only_pointers_that_fit_a_number(irfacts, width, is_checked):
+    module = (
+        f'target datalayout = "p:{width}:64:64:64"\n'
+        "define i8 @get(ptr %p) {\n  %v = load i8, ptr %p, align 8\n  ret i8 %v\n}\n"
+    )
+    checked = irfacts("instrument", "-", input=module).stdout
+    assert ("ptrtoint ptr %p" in checked) == is_checked
