@@ -106,11 +106,13 @@ static void note_gains(const Visit *visit)
 
 typedef VEC(uint32_t) Items;
 
-/* Those of the defined functions in this order. */
-static const uint8_t *homes_of(const Run *run, const FunctionId *order, bool backward, Arena *arena)
+/* Those of the defined functions in this order. A lone thread needs none. */
+static const uint8_t *homes_of(const Run *run, const FunctionId *order, bool backward, Crew *crew)
 {
+    if (crew->count == 1)
+        return NULL;
     uint32_t count = run->graph.definition_count;
-    uint8_t *homes = NEW_RAW(arena, uint8_t, count);
+    uint8_t *homes = NEW_RAW(&crew->workers[0].keep, uint8_t, count);
     for (uint32_t i = 0; i < count; i++)
         homes[backward ? count - 1 - i : i] = run->module->homes[order[i].index];
     return homes;
@@ -127,8 +129,9 @@ static void wait_for_callees(const CallGraph *graph, FunctionId id, uint32_t ite
 
 /* The first function of a component settles the conduct of them all, so it waits for all their
  * callees, and they for it. */
-static Workload callees_first(const Run *run, Arena *arena)
+static Workload callees_first(const Run *run, Crew *crew)
 {
+    Arena *arena = &crew->workers[0].keep;
     const CallGraph *graph = &run->graph;
     uint32_t *first = NEW(arena, uint32_t, graph->definition_count + 1);
     Items before = {0};
@@ -142,7 +145,7 @@ static Workload callees_first(const Run *run, Arena *arena)
             vec_push(arena, &before, start);
         first[item + 1] = before.count;
     }
-    return (Workload){homes_of(run, graph->order, false, arena), first, before.items};
+    return (Workload){homes_of(run, graph->order, false, crew), first, before.items};
 }
 
 /* ---- From callees to callers ---- */
@@ -178,7 +181,7 @@ static void visit_upward(void *context, uint32_t item, Worker *worker)
 void sweep_upward(Run *run, Crew *crew)
 {
     if (crew->count > 1)
-        run->callees_first = callees_first(run, &crew->workers[0].keep);
+        run->callees_first = callees_first(run, crew);
     crew_run_as(crew, run->graph.definition_count, run->callees_first, visit_upward, run);
 }
 
@@ -275,7 +278,7 @@ void sweep_downward(Run *run, Crew *crew)
             run->arguments.of[id.index] =
                 arguments_expect(function_at(run->module, id), run->before[id.index].attrs, keep);
     }
-    Workload callers_first = {homes_of(run, graph->order, true, keep), first, before.items};
+    Workload callers_first = {homes_of(run, graph->order, true, crew), first, before.items};
     crew_run_as(crew, count, callers_first, visit_downward, run);
 }
 
@@ -363,6 +366,6 @@ void sweep_loops(Run *run, Crew *crew)
         if (function->is_defined)
             sweep.order[is_dear ? front++ : --back] = id;
     }
-    Workload workload = {homes_of(run, sweep.order, false, &crew->workers[0].keep)};
+    Workload workload = {homes_of(run, sweep.order, false, crew)};
     crew_run_as(crew, count, workload, visit_in_turn, &sweep);
 }
