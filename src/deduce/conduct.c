@@ -174,7 +174,10 @@ static Origins origins_of_result(ConductScan *scan, const Value *call, Origins p
 {
     if (!may_hold_pointer(call->type))
         return 0;
-    ValueId returned = effects_returned_argument(scan->effects, call);
+    /* A mask changes the address, and keeps the object. */
+    ValueId returned = value_intrinsic(scan->function, call) == INTRINSIC_PTRMASK
+                           ? operand(scan->function, call, 0)
+                           : effects_returned_argument(scan->effects, call);
     if (id_exists(returned))
         return scan->origins[returned.index];
     passed &= ~FROM_PRIVATE;
@@ -323,7 +326,15 @@ static Origins origins_of_constant(ConductScan *scan, const Value *constant)
     }
 }
 
-/* The callee owns the copy behind an `inalloca` or `preallocated` parameter, and may clobber it. */
+/* The callee owns the copy behind an `inalloca` or `preallocated` parameter, and may clobber it.
+ * `writable` stands for a store on entry, and `initializes` for one before the return. */
+static unsigned access_by_attrs(const AttrSet *parameter)
+{
+    if (parameter->flags & (ATTR_BIT(INALLOCA) | ATTR_BIT(PREALLOCATED)))
+        return READ_WRITE;
+    return parameter->flags & (ATTR_BIT(WRITABLE) | ATTR_BIT(INITIALIZES)) ? MEMORY_WRITE : 0;
+}
+
 static void scan_leaves(ConductScan *scan)
 {
     const Function *function = scan->function;
@@ -337,10 +348,11 @@ static void scan_leaves(ConductScan *scan)
         else if (type_at(types, type)->kind != TYPE_VECTOR || type_may_point(types, type))
             scan->origins[i] = FROM_UNTRACKED | FROM_UNKNOWN;
         scan->arguments |= scan->origins[i] & ~FROM_UNKNOWN;
-        if (attrs_at(function->attrs, (Position)i)->flags & ATTRS_OF_COPIES & ~ATTR_BIT(BYVAL)) {
+        unsigned access = access_by_attrs(attrs_at(function->attrs, (Position)i));
+        if (access) {
             scan->at = (ValueId){i};
-            touch(scan, scan->origins[i], READ_WRITE);
-            use(scan, scan->origins[i], USE_READ | USE_WRITE);
+            touch(scan, scan->origins[i], access);
+            use(scan, scan->origins[i], access << USE_ACCESS_SHIFT);
         }
     }
     for (uint32_t i = function->instruction_end; i < function->value_count; i++)

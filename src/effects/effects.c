@@ -240,6 +240,10 @@ bool effects_update(Effects *effects, const Summaries *summaries)
     return changed & (ATTR_BIT(NORETURN) | ATTR_BIT(NOUNWIND));
 }
 
+static const uint64_t attr_of_access[READ_WRITE + 1] = {[0] = ATTR_BIT(READNONE),
+                                                        [MEMORY_READ] = ATTR_BIT(READONLY),
+                                                        [MEMORY_WRITE] = ATTR_BIT(WRITEONLY)};
+
 AttrSet effects_call_attrs(const Effects *effects, const Value *call, Position position)
 {
     const CallEffects *found = effects_of_call(effects, call);
@@ -252,6 +256,9 @@ AttrSet effects_call_attrs(const Effects *effects, const Value *call, Position p
         both = (AttrSet){.flags = ATTR_BIT(BYVAL) | ATTR_BIT(READONLY) | ATTR_BIT(NOFREE),
                          .pointee = both.pointee,
                          .captures_denied = CAPTURE_ALL};
+    } else if (found->bundle_access && position != AT_RESULT) {
+        unsigned access = attrs_access(&both) | (found->bundle_access & attrs_access(at_call));
+        both.flags = (both.flags & ~ACCESS_ATTRS) | attr_of_access[access];
     }
     return both;
 }
@@ -277,7 +284,8 @@ unsigned effects_argument_captures(const Effects *effects, const Value *call, ui
     if ((at_call->flags | at_callee->flags) & ATTR_BIT(BYVAL))
         return 0;
     AttrSet whole = {.flags = found->flags, .memory_denied = MEMORY_ALL & ~found->memory};
-    return captures_possible(&whole, id_equal(call->type, TYPE(VOID))) &
+    /* The label to which a `callbr` goes is as good as a result. */
+    return captures_possible(&whole, id_equal(call->type, TYPE(VOID)) && call->op != OP_CALLBR) &
            ~(unsigned)(at_call->captures_denied | at_callee->captures_denied);
 }
 

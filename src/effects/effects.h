@@ -83,6 +83,12 @@ static inline bool effects_differ_on_null(const Effects *effects, const Value *c
            ATTR_BIT(NULL_POINTER_IS_VALID);
 }
 
+/* Is it undefined behaviour if poison or undef comes out of the set? */
+static inline bool attrs_demand_defined(const AttrSet *set)
+{
+    return attrs_have(set, NOUNDEF) || set->dereferenceable;
+}
+
 /* The ATTR_BITs that the call site or the callee has at `position`. Cheaper than the whole set. */
 static inline uint64_t effects_call_flags(const Effects *effects, const Value *call,
                                           Position position)

@@ -4,8 +4,9 @@
 #define IRF_REWRITE_ANNOTATE_H
 
 #include "ir/edit.h"
-#include "solve/solve.h"
+#include "rewrite/clashes.h"
 
-void annotations_add(const FunctionFacts *facts, FunctionEdits *edits, Arena *keep);
+void annotations_add(const FunctionFacts *facts, const Clashes *clashes, FunctionEdits *edits,
+                     Arena *keep);
 
 #endif

@@ -179,7 +179,12 @@ static void drop_operands(Liveness *liveness, ValueId user, unsigned depth)
 }
 
 /* The true product is zero exactly if a factor is; one that is not zero either overflows or is the
- * result. Both atoms are poison if a factor is, and so is any tree that depends on them. */
+ * result. Both atoms are poison if a factor is, and so is any tree that depends on them.
+ *
+ * A factor may be undef, though the test and a `mul` then each use it. The test uses each factor
+ * once, and so gives what the tree gives if all its leaves see one pair of factors. The `mul` may
+ * see another pair, but so might each use of the call: LLVM's manual of undefined behaviour lets
+ * every use of a value that depends on undef choose anew. */
 static void fold_product_test(Liveness *liveness, ValueId id, ValueId root)
 {
     Folder *folder = liveness->folder;

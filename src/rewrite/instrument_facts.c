@@ -147,6 +147,18 @@ static void add_flag_checks(const Collector *collector, const Edit *edit)
             (AttrRange){0, int_mask(width - 1), width};
 }
 
+/* A `longjmp` takes the values of a loop back to an earlier round, but not our count of its rounds,
+ * from which the count of a loop within it may be computed. */
+static bool rounds_may_be_stale(const Collector *collector, const Formula *formula)
+{
+    if (!(collector->analysis->effects->of_function & MAY_RETURN_TWICE))
+        return false;
+    for (uint32_t i = 0; i < formula->count; i++)
+        if (formula->nodes[i].kind == EXPR_RECURRENCE)
+            return true;
+    return false;
+}
+
 static void add_loop_checks(const Collector *collector, const LoopFacts *loop)
 {
     if (loop->bounded && loop->max < UINT64_MAX) {
@@ -154,7 +166,7 @@ static void add_loop_checks(const Collector *collector, const LoopFacts *loop)
         check->header = loop->header;
         check->number = loop->max;
     }
-    if (loop->exact) {
+    if (loop->exact && !rounds_may_be_stale(collector, loop->exact)) {
         Check *check = add_check(collector, CHECK_EXACTLY, NO_VALUE, NO_VALUE);
         check->header = loop->header;
         check->formula = loop->exact;

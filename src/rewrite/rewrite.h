@@ -33,8 +33,9 @@ enum {
 /* The edits live as long as the crew. They name values of the functions as they were read. */
 Edits rewrite_module(const Solution *solution, unsigned kinds, Crew *crew);
 
-/* The edits of one defined function, in `keep`; the analyses grow in `work`. With a `trace`, on
- * which the caller has begun a pass, each rewrite leaves a step on its TOPIC_REWRITE. */
+/* The edits of one defined function, in `keep`, but for attributes, which depend on the whole
+ * module. The analyses grow in `work`. With a `trace`, on which the caller has begun a pass, each
+ * rewrite leaves a step on its TOPIC_REWRITE. */
 FunctionEdits rewrite_function(const Solution *solution, FunctionId id, unsigned kinds, Arena *keep,
                                Arena *work, Trace *trace);
 

@@ -9,15 +9,10 @@ bool poison_spreads(const Function *function, const Value *user, uint32_t index)
     return index < info->argument_count && operand_mask_has(info->spreads_poison, index);
 }
 
-static bool demands_defined(const AttrSet *set)
-{
-    return attrs_have(set, NOUNDEF) || set->dereferenceable;
-}
-
 static bool call_demands_defined(const Values *values, const Value *call, Position position)
 {
-    return demands_defined(attrs_at(call_site(values->function, call)->attrs, position)) ||
-           demands_defined(effects_callee_attrs(values->effects, call, position));
+    return attrs_demand_defined(attrs_at(call_site(values->function, call)->attrs, position)) ||
+           attrs_demand_defined(effects_callee_attrs(values->effects, call, position));
 }
 
 /* A copy or a fill needs a defined length and, unless that is zero, defined addresses. */
@@ -35,7 +30,7 @@ static bool is_extent_or_address(const Function *function, const Value *call, ui
 bool poison_operand_is_ub(Values *values, const Value *user, uint32_t index)
 {
     if (user->op == OP_RET)
-        return demands_defined(values->own->result);
+        return attrs_demand_defined(values->own->result);
     if (!op_is_call(user->op))
         return operand_mask_has(op_info[user->op].ub_on_poison, index);
     const CallSite *site = call_site(values->function, user);
@@ -104,9 +99,10 @@ bool poison_ruled_out(const Values *values, const Value *value)
     case OP_OPAQUE:
         return value->flags & FLAG_DEFINED;
     case OP_ARGUMENT:
-        return demands_defined(attrs_at(values->own, (Position)value_id(function, value).index));
+        return attrs_demand_defined(
+            attrs_at(values->own, (Position)value_id(function, value).index));
     case OP_LOAD:
-        return demands_defined(load_promises(function, value));
+        return attrs_demand_defined(load_promises(function, value));
     default:
         return op_is_call(value->op) && call_demands_defined(values, value, AT_RESULT);
     }

@@ -102,6 +102,69 @@ static void annotations_respect_what_is_there(Crew *crew)
     assert_null(strstr(out.bytes, "noundef"));
 }
 
+/* Each module is `before`, then a part that clashes or one that does not, and then `after`. */
+typedef struct {
+    const char *before, *clashing, *harmless, *after;
+    const char *place, *attribute; /* the second is sought from the first to a `{` or a new line */
+} Clash;
+
+#define SEVEN "define i8 @f() { ret i8 7 }\n"
+#define CELL "@c = global i16 0, align 2\ndefine ptr @f() { ret ptr @c }\n"
+#define CALLER "define void @g(ptr %p) { %r = call "
+#define END "\n ret void }\n"
+#define READER " %p) { %x = load i64, ptr %p" END
+#define PASSER "define void @g(ptr %f, ptr noundef %p) { call void %f(ptr %p)" END
+#define IDENTITY "(ptr %p) { store i32 0, ptr %p, align 4\n ret ptr %p }\n"
+
+static const Clash clashes[] = {
+    {SEVEN CALLER, "range(i8 0, 7)", "range(i8 0, 8)", " i8 @f()" END, "define", "noundef"},
+    {SEVEN CALLER, "", "noundef", " range(i8 0, 7) i8 @f()" END, "define", "noundef"},
+    {SEVEN CALLER, "range(i8 0, 7) i8", "range(i16 0, 7) i16", " %p()" END, "define", "noundef"},
+    {CELL CALLER, "align 4", "nonnull align 2", " ptr @f()" END, "define", "dereferenceable"},
+    {CELL CALLER, "align 4", "nonnull align 2", " ptr @f()" END, "define", "noundef"},
+    {"define float @f(float noundef %x) { ret float %x }\n" CALLER, "nnan", "nsz",
+     " float @f(float 0.0)" END, "define", "noundef float"},
+    {"define float @f(float noundef %x) { ret float %x }\n" CALLER, "nofpclass(zero)", "",
+     " float @f(float 0.0)" END, "define", "noundef float"},
+    {PASSER "declare void @target(ptr nonnull", "", " noundef", ")\n", "%f(", "noundef"},
+    {"define void @f(ptr dereferenceable(4) ", "writable", "", READER, "define",
+     "dereferenceable(8)"},
+    {"define void @f(ptr writable ", "sret(i32)", "sret(i64)", READER, "define",
+     "dereferenceable(8)"},
+    {"define void @f(ptr" READER "define void @g(ptr %p) { call void @f(ptr ", "writable", "",
+     " %p)" END, "define", "dereferenceable(8)"},
+    {SEVEN "define void @g() ", "sanitize_memory", "sanitize_thread", " {" END, "define",
+     "noundef"},
+    {"define ptr @f" IDENTITY "define ptr @g(ptr %p) { %r = ", "musttail", "tail",
+     " call ptr @f(ptr %p)\n ret ptr %r }\n", "define", "returned"},
+    {"declare ptr @f(ptr returned)\ndefine ptr @g(ptr %p) { %r = ", "musttail", "tail",
+     " call ptr @f(ptr %p)\n ret ptr %r }\n", "@g(", "returned"},
+    {"!llvm.ident = !{!0}\n!0 = !{!\"clang version 11.0.0\"}\ndeclare void @f(i32*)\n"
+     "define void @g(i32* %p) { store i32 0, i32* %p, align 4\n",
+     "musttail", "tail", " call void @f(i32* %p)" END, "@g(", "align"},
+};
+
+static bool is_written(const Clash *clash, const char *part, Crew *crew)
+{
+    Buffer text = {.arena = keep_of(crew)};
+    put_format(&text, "%s%s%s", clash->before, part, clash->after);
+    Str out = annotated(program_of_bytes(crew, buffer_text(&text), (LoadOptions){0}), crew);
+    const char *place = strstr(out.bytes, clash->place);
+    assert_non_null(place);
+    const char *found = strstr(place, clash->attribute);
+    return found && found < place + strcspn(place, "{\n");
+}
+
+static void attributes_that_clash_are_left_out(Crew *crew)
+{
+    for (size_t i = 0; i < COUNT_OF(clashes); i++) {
+        if (is_written(&clashes[i], clashes[i].clashing, crew))
+            fail_msg("row %zu: `%s` is written", i, clashes[i].attribute);
+        if (!is_written(&clashes[i], clashes[i].harmless, crew))
+            fail_msg("row %zu: the twin lacks `%s`", i, clashes[i].attribute);
+    }
+}
+
 /* One fact travels up the chain and another down it. */
 static void facts_cross_a_long_chain(Crew *crew)
 {
@@ -174,6 +237,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(any_number_of_threads_gives_the_same), TEST(a_second_run_weakens_nothing),
         TEST(annotations_respect_what_is_there),    TEST(facts_cross_a_long_chain),
-        TEST(components_are_the_cycles_in_order),   TEST(the_library_table_is_sorted)};
+        TEST(components_are_the_cycles_in_order),   TEST(the_library_table_is_sorted),
+        TEST(attributes_that_clash_are_left_out)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -585,3 +585,81 @@ define void @allows_no_writes() {
   call void @passes_nothing() memory(argmem: read)
   ret void
 }
+
+; A program in ISO C may have its own `link`, which may keep both nodes and write to them.
+; FORBID attr @calls_link %p captures(none)
+; FORBID attr @calls_link %p readonly
+; FORBID attr @calls_link %p nonnull
+; EXPECT attr @calls_rename %p captures(none)
+; EXPECT attr @calls_rename %p readonly
+; EXPECT attr @calls_rename %p nonnull
+declare i32 @link(ptr, ptr)
+declare i32 @rename(ptr, ptr)
+define void @calls_link(ptr %p, ptr %q) {
+  %r = call i32 @link(ptr %p, ptr %q)
+  ret void
+}
+define void @calls_rename(ptr %p, ptr %q) {
+  %r = call i32 @rename(ptr %p, ptr %q)
+  ret void
+}
+
+; The first callee stores its bytes back on entry, and the second leaves undef in them.
+; FORBID attr @lends_writable %p readonly
+; FORBID attr @lends_writable function memory(argmem: read)
+; FORBID attr @lends_uninitialised %p readonly
+; EXPECT attr @lends_readable %p readonly
+; EXPECT attr @lends_readable function memory(argmem: read)
+define i32 @has_writable(ptr writable dereferenceable(4) %p) {
+  %x = load i32, ptr %p
+  ret i32 %x
+}
+define void @initialises(ptr initializes((0, 4)) %p) {
+  ret void
+}
+define i32 @has_readable(ptr dereferenceable(4) %p) {
+  %x = load i32, ptr %p
+  ret i32 %x
+}
+define void @lends_writable(ptr %p) {
+  %x = call i32 @has_writable(ptr %p)
+  ret void
+}
+define void @lends_uninitialised(ptr %p) {
+  call void @initialises(ptr %p)
+  ret void
+}
+define void @lends_readable(ptr %p) {
+  %x = call i32 @has_readable(ptr %p)
+  ret void
+}
+
+; The assembly may jump just if %p is odd, and the result then tells that.
+; FORBID attr @jumps_on_address %p captures(none)
+; EXPECT attr @stays_on_course %p captures(none)
+define i1 @jumps_on_address(ptr %p) {
+  callbr void asm "", "r,!i"(ptr %p) nounwind willreturn memory(none) to label %even [label %odd]
+even:
+  ret i1 false
+odd:
+  ret i1 true
+}
+define i1 @stays_on_course(ptr %p) {
+  call void asm "", "r"(ptr %p) nounwind willreturn memory(none)
+  ret i1 false
+}
+
+; What a bundle may do holds of the call's argument too.
+; FORBID attr @asks_of_bundles %deopt:0 readnone
+; EXPECT attr @asks_of_bundles %deopt:0 readonly
+; FORBID attr @asks_of_bundles %custom:0 readonly
+; EXPECT attr @asks_of_bundles %stated:0 readnone
+; EXPECT attr @asks_of_bundles %plain:0 readnone
+declare i32 @ignores(ptr readnone)
+define void @asks_of_bundles(ptr %p) {
+  %deopt = call i32 @ignores(ptr %p) [ "deopt"() ]
+  %custom = call i32 @ignores(ptr %p) [ "custom"() ]
+  %stated = call i32 @ignores(ptr readnone %p) [ "custom"() ]
+  %plain = call i32 @ignores(ptr %p)
+  ret void
+}

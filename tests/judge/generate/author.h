@@ -98,6 +98,7 @@ Text integer_attributes(Author *author, unsigned percent);
 Text behaviour_promise(Author *author, unsigned percent);
 Text use_promise(Author *author);
 Text pointer_attributes(Author *author, unsigned percent);
+Text result_attributes(Author *author, Text type, unsigned percent);
 
 /* expression.c */
 Text constant(Author *author, SignedInt number);

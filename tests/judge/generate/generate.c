@@ -133,11 +133,9 @@ static void put_function(Buffer *out, Author *author, Text common_attributes)
     const Signature *signature = &author->functions[author->function];
     bool may_be_called = author->function && has_theme(author, THEME_CALLS);
     Text linkage = may_be_called ? PICK(author->tape, linkages) : "";
-    Text result = signature->result[0] == 'i'   ? integer_attributes(author, 15)
-                  : signature->result[0] == 'p' ? pointer_attributes(author, 15)
-                                                : "";
-    put(out, spell(author->arena, "\ndefine %s%s%s%s %s(", linkage, result + (*result != 0),
-                   *result ? " " : "", signature->result, signature->name));
+    Text result = result_attributes(author, signature->result, 15);
+    put(out, spell(author->arena, "\ndefine %s%s%s %s(", linkage, result, signature->result,
+                   signature->name));
     put_parameters(out, author, signature);
     Text promise =
         chance(author->tape, 35) ? PICK(author->tape, promises) : behaviour_promise(author, 8);

@@ -239,7 +239,9 @@ static void call_statement(Author *author)
         target = compute(draft, "select i1 %s, ptr %s, ptr null", condition(author, 0), target);
     Text arguments = call_arguments(author, callee);
     Text call = spell(author->arena, "%s(%s)%s", target, arguments, behaviour_promise(author, 6));
-    Text value = call_or_invoke(author, callee->result, call);
+    Text promises = result_attributes(author, callee->result, 15);
+    Text value =
+        call_or_invoke(author, spell(author->arena, "%s%s", promises, callee->result), call);
     if (value)
         write_variable(draft,
                        callee->result[0] == 'p'   ? pointer_variable(author)

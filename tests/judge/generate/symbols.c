@@ -58,6 +58,15 @@ Text pointer_attributes(Author *author, unsigned percent)
     return chance(author->tape, percent) ? PICK(author->tape, choices) : "";
 }
 
+/* With a space after each. */
+Text result_attributes(Author *author, Text type, unsigned percent)
+{
+    Text text = type[0] == 'i'   ? integer_attributes(author, percent)
+                : type[0] == 'p' ? pointer_attributes(author, percent)
+                                 : "";
+    return *text ? spell(author->arena, "%s ", text + 1) : text;
+}
+
 static Text behaviour(Author *author, bool returns)
 {
     static const Text memory[] = {"",

@@ -434,11 +434,9 @@ static void finish_frame(Machine *machine, Frame *frame, const AttrList *site_at
     }
     settle_captures(machine, frame);
     if (ending == RETURNED) {
-        /* The LangRef leaves open whether the callee's `noundef` sees poison that the call makes.
-         */
-        if (contract_poisons(machine, site_attrs->result, frame->result) != NO_BREACH &&
-            attrs_have(own->result, NOUNDEF))
-            machine_stop(machine, UNDECIDED, "the call poisons a result");
+        /* The two sets apply together, so the callee's `noundef` sees the call's poison. */
+        if (contract_poisons(machine, site_attrs->result, frame->result) != NO_BREACH)
+            contract_apply(machine, own->result, POISON_DATUM);
         frame->result = contract_apply(machine, own->result, frame->result);
     }
     enforce(machine, frame, own, ending);
@@ -517,11 +515,6 @@ static Ending run_call(Machine *machine, Frame *caller, const Value *call)
     unsigned forbidden = 0;
     for (uint32_t i = 0; i < callee->argument_count; i++) {
         frame->values[i] = frame_operand(caller, call, i);
-        /* The LangRef leaves open whether a `noundef` at the call then sees that poison. */
-        if (!id_exists(site->callee) &&
-            contract_poisons(machine, attrs_at(callee->attrs, (Position)i), frame->values[i]) !=
-                NO_BREACH)
-            machine_stop(machine, UNDECIDED, "the callee of an indirect call poisons an argument");
         const Object *object = memory_object(machine, frame->values[i]);
         if (call->flags & FLAG_TAIL && object && object->storage == IN_STACK &&
             frame->values[i].object >= caller->first_object)
