@@ -94,8 +94,8 @@ static inline ValueId bounder_counter(const Bounder *bounder, uint32_t index)
     return index < MOST_COUNTERS && value_at(bounder->function, id)->op == OP_PHI ? id : NO_VALUE;
 }
 
-/* RESTS_ON_UB if a flag in the loop, such as `nsw`, may have had a say in what is known of its
- * tests; otherwise 0. */
+/* RESTS_ON_UB if a promise in the loop, such as `nsw` or an `assume`, may have had a say in what is
+ * known of its tests; otherwise 0. */
 unsigned bounder_trust(Bounder *bounder);
 
 /* The arguments. Each offers what it finds. */

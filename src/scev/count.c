@@ -54,6 +54,7 @@ static LoopCount summarise(const Counting *counting, ExitCount *exits, uint32_t 
                        .bounded = first.bounded,
                        .ends = first.bounded,
                        .rests_on = first.bounded ? first.rests_on : 0,
+                       .symbolic_rests_on = first.rests_on | first.symbolic_rests_on,
                        .obstacle = first.obstacle,
                        .obstacle_site = id_exists(first.obstacle_site) ? first.obstacle_site : site,
                        .exits = exits,
@@ -194,12 +195,14 @@ LoopCount *evolution_count(Evolution *evolution, LoopId loop)
     if (!first.bounded || id_exists(first.exact))
         return count;
 
-    count_again_with_bound(&counting, count);
+    LoopCount second = first; /* it is told while the table still holds what it was found from */
+    count_again_with_bound(&counting, &second);
     trace_discard(evolution->trace, mark);
-    if (evolution->trace && count->max < first.max)
-        tell_bound(&counting, count);
-    if (evolution->trace && id_exists(count->exact))
-        tell_exact(&counting, count);
+    if (evolution->trace && second.max < first.max)
+        tell_bound(&counting, &second);
+    if (evolution->trace && id_exists(second.exact))
+        tell_exact(&counting, &second);
+    *count = second;
     return count;
 }
 

@@ -24,7 +24,8 @@ typedef struct {
     bool bounded;
     bool never; /* no round leaves here */
     uint8_t rests_on;
-    Rule obstacle; /* why there is no exact count */
+    uint8_t symbolic_rests_on; /* what `symbolic_max` needs besides */
+    Rule obstacle;             /* why there is no exact count */
     ValueId obstacle_site;
 } ExitCount;
 
@@ -34,8 +35,9 @@ typedef struct LoopCount {
     Int max;             /* if `bounded` */
     bool bounded;
     bool ends; /* it takes finitely many backedges; an inner loop or a call may still not end */
-    uint8_t rests_on; /* of the exact count and the bound together */
-    Rule obstacle;    /* why there is no bound; failing that, why there is no exact count */
+    uint8_t rests_on;          /* of the exact count and the bound together */
+    uint8_t symbolic_rests_on; /* of `symbolic_max`, which may come from other exits */
+    Rule obstacle; /* why there is no bound; failing that, why there is no exact count */
     ValueId obstacle_site;
     const ExitCount *exits; /* one for each block that an exit edge starts from */
     uint32_t exit_count;

@@ -9,12 +9,14 @@ static bool is_dead_end(const Function *function, BlockId block)
     return value_at(function, (ValueId){block_at(function, block)->first})->op == OP_UNREACHABLE;
 }
 
-static BlockId only_exit_of(const Function *function, const Loop *shape)
+static BlockId only_exit_of(const Function *function, const Loop *shape, ValueId *dead_branch)
 {
     BlockId only = NO_BLOCK;
     for (const Edge *edge = shape->exits; edge < shape->exits + shape->exit_count; edge++) {
-        if (is_dead_end(function, edge->to) && shape->exit_count > 1)
+        if (is_dead_end(function, edge->to) && shape->exit_count > 1) {
+            *dead_branch = block_terminator(function, edge->from);
             continue;
+        }
         if (id_exists(only) && !id_equal(only, edge->from))
             return NO_BLOCK;
         only = edge->from;
@@ -25,9 +27,10 @@ static BlockId only_exit_of(const Function *function, const Loop *shape)
 Counting counting_of(Evolution *evolution, LoopId loop, Assumptions *assumptions)
 {
     const Loop *shape = loop_at(&evolution->flow->loops, loop);
-    return (Counting){
-        evolution,  &evolution->exprs, loop, shape, only_exit_of(evolution->function, shape),
-        assumptions};
+    ValueId dead_branch = NO_VALUE;
+    BlockId only_exit = only_exit_of(evolution->function, shape, &dead_branch);
+    return (Counting){evolution, &evolution->exprs, loop,       shape,
+                      only_exit, dead_branch,       assumptions};
 }
 
 /* Might the value be computed, in this round, from one of an inner loop? */
@@ -63,7 +66,8 @@ uint8_t trust_within(const Counting *counting, ValueId value)
            (has_inner_loop && comes_from_inner_loop(counting, value) ? MARK_BY_FLAGS : 0);
 }
 
-/* Each case that leaves is a test of its own. */
+/* Each case that leaves is a test of its own. One that leads to `unreachable` is left out: a bound
+ * holds without it, but to say just when the loop leaves is to trust that it is not taken. */
 static ExitCount count_switch(const Counting *counting, BlockId block)
 {
     Evolution *evolution = counting->evolution;
@@ -71,9 +75,10 @@ static ExitCount count_switch(const Counting *counting, BlockId block)
     ValueId at = block_terminator(function, block);
     const Value *choice = value_at(function, at);
     uint32_t leaving[MOST_PARTS], count = 0;
-    bool is_simple = true;
+    bool is_simple = true, has_dead_end = false;
     for (uint32_t i = 0; i < choice->operand_count && is_simple; i++) {
         BlockId to = block_successor(function, block, i);
+        has_dead_end |= is_dead_end(function, to);
         if (loop_contains(&evolution->flow->loops, counting->loop, to) || is_dead_end(function, to))
             continue;
         is_simple = i > 0 && count < MOST_PARTS;
@@ -97,6 +102,8 @@ static ExitCount count_switch(const Counting *counting, BlockId block)
     }
     if (is_simple && count)
         result = exit_first_of(counting, parts, count, false);
+    if (has_dead_end && (result.never || id_exists(result.exact) || id_exists(result.when)))
+        result.rests_on |= because_of(evolution->trace, RULE_DEAD_END_NEVER_TAKEN, at, RESTS_ON_UB);
     ExitCount run = id_exists(result.exact) ? result : count_by_running(counting, at, true);
     return run.bounded ? run : result;
 }

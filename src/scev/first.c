@@ -95,10 +95,13 @@ ExitCount exit_first_of(const Counting *counting, const ExitCount *parts, uint32
     ExprId few[MOST_PARTS];
     ExprId *rounds = count <= MOST_PARTS ? few : NEW_RAW(exprs->arena, ExprId, count);
     uint32_t used = 0;
-    for (const ExitCount *part = parts; part < parts + count; part++)
-        if (is_exact ? !part->never : id_exists(part->symbolic_max))
-            rounds[used++] = is_exact ? round_or_never(exprs, part, width)
-                                      : expr_resize(exprs, EXPR_ZEXT, part->symbolic_max, width);
+    for (const ExitCount *part = parts; part < parts + count; part++) {
+        if (is_exact ? part->never : !id_exists(part->symbolic_max))
+            continue;
+        rounds[used++] = is_exact ? round_or_never(exprs, part, width)
+                                  : expr_resize(exprs, EXPR_ZEXT, part->symbolic_max, width);
+        first.symbolic_rests_on |= part->rests_on | part->symbolic_rests_on;
+    }
     first.symbolic_max = first.max == 0 ? expr_constant(exprs, 0, width)
                                         : least_of(exprs, rounds, used, is_sequential);
     if (!is_exact && first.max != 0)

@@ -52,19 +52,30 @@ bool test_is_only_way_out(const Counting *counting, const Test *test)
            is_only_way_out(counting, value_at(counting->evolution->function, test->at)->block);
 }
 
+static bool leaves_only_at(const Counting *counting, BlockId block, uint8_t *rests_on)
+{
+    if (!is_only_way_out(counting, block) || !inner_cycles_end(counting, rests_on))
+        return false;
+    if (id_exists(counting->dead_branch))
+        *rests_on |= because_of(counting->evolution->trace, RULE_DEAD_END_NEVER_TAKEN,
+                                counting->dead_branch, RESTS_ON_UB);
+    return true;
+}
+
 bool evolution_leaves_only_at(Evolution *evolution, LoopId loop, BlockId block, uint8_t *rests_on)
 {
     Counting counting = counting_of(evolution, loop, NULL);
-    return is_only_way_out(&counting, block) && inner_cycles_end(&counting, rests_on);
+    return leaves_only_at(&counting, block, rests_on);
 }
 
 /* Nothing but the test keeps the loop from running for ever. */
 static bool runs_until_test(Race *race, uint8_t rests_on)
 {
-    if (!test_is_only_way_out(race->counting, &race->test) ||
-        !inner_cycles_end(race->counting, &rests_on))
+    Evolution *evolution = race->scene->evolution;
+    BlockId block = value_at(evolution->function, race->test.at)->block;
+    if (!race->test.is_whole || !leaves_only_at(race->counting, block, &rests_on))
         return false;
-    trace_rule(race->scene->evolution->trace, RULE_ONLY_WAY_OUT, race->test.condition);
+    trace_rule(evolution->trace, RULE_ONLY_WAY_OUT, race->test.condition);
     race->rests_on |= rests_on;
     return true;
 }

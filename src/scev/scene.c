@@ -97,6 +97,22 @@ const LoopCount *scene_count(Scene *scene, LoopId loop)
     return count;
 }
 
+/* The proof of the constant bound names one exit only, so another that needs more is noted here. */
+void scene_trust_symbolic_max(Scene *scene, const LoopCount *count)
+{
+    const Evolution *evolution = scene->evolution;
+    scene->rests_on |= count->symbolic_rests_on;
+    if (!evolution->trace || !(count->symbolic_rests_on & ~count->rests_on & RESTS_ON_UB))
+        return;
+    for (const ExitCount *exit = count->exits; exit < count->exits + count->exit_count; exit++) {
+        if ((exit->rests_on | exit->symbolic_rests_on) & RESTS_ON_UB && !exit->never) {
+            trace_rule(evolution->trace, RULE_TEST_IS_DEFINED,
+                       block_terminator(evolution->function, exit->block));
+            return;
+        }
+    }
+}
+
 /* ---- The conditions that guard the point ---- */
 
 /* An extension is compared with a constant that it can equal as its operand is, so that the fact
@@ -240,6 +256,7 @@ static void study_recurrence(Scene *scene, ExprId expr, const Expr *node)
                                    expr_constant(exprs, 1, node->width));
     if (!id_exists(rounds) || !scene_count(scene, node->loop))
         return;
+    scene_trust_symbolic_max(scene, count);
     study(scene, rounds);
     if (id_equal(round, expr)) {
         scene_add_fact(scene, ICMP_ULE, round, rounds);

@@ -91,6 +91,8 @@ Int scene_multiple_of_leaf(Scene *scene, const Expr *leaf);
 bool scene_is_inner(const Scene *scene, ValueId value);
 /* The count of a loop if it is known to be bounded, or null. */
 const struct LoopCount *scene_count(Scene *scene, LoopId loop);
+/* Notes that an answer uses the `symbolic_max` of such a count too. */
+void scene_trust_symbolic_max(Scene *scene, const struct LoopCount *count);
 /* Notes that an answer uses the fact. */
 void scene_note(Scene *scene, const Fact *fact);
 

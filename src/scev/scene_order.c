@@ -195,5 +195,6 @@ unsigned scene_steps(Scene *scene, ExprId recurrence)
     if (!id_exists(count->symbolic_max) || ((steps & STEPS_OFFSET) && (steps & STEPS_SIGNED)) ||
         expr_at(scene->exprs, count->symbolic_max)->size > LARGEST_STUDIED_COUNT)
         return steps;
+    scene_trust_symbolic_max(scene, count);
     return steps | scene_steps_until(scene, recurrence, count->symbolic_max);
 }

@@ -1,4 +1,6 @@
 /* What no claim can ask of loop counts: what they rest on, and what a predicated one assumes. */
+#include <stdio.h>
+
 #include "harness/program.h"
 #include "solve/solve.h"
 
@@ -44,123 +46,93 @@ static void an_exit_that_is_assumed_away_keeps_its_assumption(Crew *crew)
                      evolution_of(evolution, value_of(crew, function, "%k")).index);
 }
 
-/* If %i wrapped, the first two would never end. The third compares %i itself. */
-static const char nests[] = "define void @widened_inside(i16 %n, i1 %again) {\n"
-                            "entry:\n"
-                            "  br label %head\n"
-                            "head:\n"
-                            "  %i = phi i8 [0, %entry], [%next, %latch]\n"
-                            "  br label %inner\n"
-                            "inner:\n"
-                            "  %wide = sext i8 %i to i16\n"
-                            "  %go = icmp slt i16 %wide, %n\n"
-                            "  br i1 %go, label %body, label %done\n"
-                            "body:\n"
-                            "  br i1 %again, label %inner, label %latch\n"
-                            "latch:\n"
-                            "  %next = add nsw i8 %i, 1\n"
-                            "  br label %head\n"
-                            "done:\n"
-                            "  ret void\n"
-                            "}\n"
-                            "define void @counted_inside() {\n"
-                            "entry:\n"
-                            "  br label %head\n"
-                            "head:\n"
-                            "  %i = phi i8 [0, %entry], [%next, %latch]\n"
-                            "  %wide = zext i8 %i to i16\n"
-                            "  br label %inner\n"
-                            "inner:\n"
-                            "  %j = phi i16 [0, %head], [%j.next, %inner]\n"
-                            "  %j.next = add i16 %j, 1\n"
-                            "  %again = icmp ne i16 %j, %wide\n"
-                            "  br i1 %again, label %inner, label %latch\n"
-                            "latch:\n"
-                            "  %next = add nuw i8 %i, 1\n"
-                            "  %go = icmp ult i16 %j, 1000\n"
-                            "  br i1 %go, label %head, label %done\n"
-                            "done:\n"
-                            "  ret void\n"
-                            "}\n"
-                            "define void @tested_inside(i8 %n, i1 %again) {\n"
-                            "entry:\n"
-                            "  br label %head\n"
-                            "head:\n"
-                            "  %i = phi i8 [0, %entry], [%next, %latch]\n"
-                            "  br label %inner\n"
-                            "inner:\n"
-                            "  %go = icmp slt i8 %i, %n\n"
-                            "  br i1 %go, label %body, label %done\n"
-                            "body:\n"
-                            "  br i1 %again, label %inner, label %latch\n"
-                            "latch:\n"
-                            "  %next = add nsw i8 %i, 1\n"
-                            "  br label %head\n"
-                            "done:\n"
-                            "  ret void\n"
-                            "}\n";
+/* A loop over %i that is left from within an inner loop, once `test` makes %go false. */
+#define LEFT_FROM_INSIDE(limit, test)                         \
+    "define void @f(" limit " %n, i1 %again) {\n"             \
+    "entry:\n"                                                \
+    "  br label %head\n"                                      \
+    "head:\n"                                                 \
+    "  %i = phi i8 [0, %entry], [%next, %latch]\n"            \
+    "  br label %inner\n"                                     \
+    "inner:\n" test "  br i1 %go, label %body, label %done\n" \
+    "body:\n"                                                 \
+    "  br i1 %again, label %inner, label %latch\n"            \
+    "latch:\n"                                                \
+    "  %next = add nsw i8 %i, 1\n"                            \
+    "  br label %head\n"                                      \
+    "done:\n"                                                 \
+    "  ret void\n"                                            \
+    "}\n"
 
-/* Only undefined behaviour stops the first, and keeps the second from leaving at once. */
-static const char promises[] = "declare void @llvm.assume(i1)\n"
-                               "define void @assumed(i8 %start) {\n"
-                               "entry:\n"
-                               "  %low = and i8 %start, 63\n"
-                               "  %limit = add i8 %low, 7\n"
-                               "  br label %head\n"
-                               "head:\n"
-                               "  %i = phi i8 [%low, %entry], [%next, %head]\n"
-                               "  %go = icmp ne i8 %i, %limit\n"
-                               "  call void @llvm.assume(i1 %go)\n"
-                               "  %next = add i8 %i, 1\n"
-                               "  br label %head\n"
-                               "}\n"
-                               "define void @two_idle_tests(i8 %a, i8 %b) {\n"
-                               "entry:\n"
-                               "  br label %head\n"
-                               "head:\n"
-                               "  %i = phi i8 [0, %entry], [%next, %latch]\n"
-                               "  %a.next = add nuw i8 %a, 1\n"
-                               "  %b.next = add nuw i8 %b, 1\n"
-                               "  %a.fits = icmp ne i8 %a.next, 0\n"
-                               "  %b.fits = icmp ne i8 %b.next, 0\n"
-                               "  %both = and i1 %a.fits, %b.fits\n"
-                               "  br i1 %both, label %latch, label %done\n"
-                               "latch:\n"
-                               "  %next = add i8 %i, 1\n"
-                               "  %go = icmp ne i8 %i, 9\n"
-                               "  br i1 %go, label %head, label %done\n"
-                               "done:\n"
-                               "  ret void\n"
-                               "}\n";
+/* If %i wrapped, the second and the third would never end. */
+static const char tested_inside[] = LEFT_FROM_INSIDE("i8", "  %go = icmp slt i8 %i, %n\n");
+static const char widened_inside[] = LEFT_FROM_INSIDE("i16", "  %wide = sext i8 %i to i16\n"
+                                                             "  %go = icmp slt i16 %wide, %n\n");
+static const char counted_inside[] = "define void @f() {\n"
+                                     "entry:\n"
+                                     "  br label %head\n"
+                                     "head:\n"
+                                     "  %i = phi i8 [0, %entry], [%next, %latch]\n"
+                                     "  %wide = zext i8 %i to i16\n"
+                                     "  br label %inner\n"
+                                     "inner:\n"
+                                     "  %j = phi i16 [0, %head], [%j.next, %inner]\n"
+                                     "  %j.next = add i16 %j, 1\n"
+                                     "  %again = icmp ne i16 %j, %wide\n"
+                                     "  br i1 %again, label %inner, label %latch\n"
+                                     "latch:\n"
+                                     "  %next = add nuw i8 %i, 1\n"
+                                     "  %go = icmp ult i16 %j, 1000\n"
+                                     "  br i1 %go, label %head, label %done\n"
+                                     "done:\n"
+                                     "  ret void\n"
+                                     "}\n";
 
-/* Of the function's first loop, which must have a bound. */
-static unsigned basis_of(Crew *crew, const char *text, const char *name)
+/* What the first loop of the function rests on. It must have a bound. */
+static const char *basis_of(Crew *crew, const Solution *solution, const char *name)
 {
-    const Program *program = program_of(crew, text);
-    const Solution *solution = solve(program, (SolveOptions){0}, crew);
-    FunctionId function = function_of(crew, program, name)->id;
+    static const char *const words[] = {[0] = "nothing",
+                                        [RESTS_ON_UB] = "no-ub",
+                                        [RESTS_ON_PROGRESS] = "progress",
+                                        [RESTS_ON_UB | RESTS_ON_PROGRESS] = "no-ub and progress"};
+    FunctionId function = function_of(crew, solution->program, name)->id;
     const LoopCount *count = solution_analyse(solution, function, keep_of(crew), NULL)->counts;
     assert_true(count->bounded);
-    return count->rests_on;
+    return words[count->rests_on];
+}
+
+static const Solution *solution_of(Crew *crew, const char *text)
+{
+    return solve(program_of(crew, text), (SolveOptions){0}, crew);
 }
 
 static void a_flag_is_admitted_when_an_inner_loop_hands_it_on(Crew *crew)
 {
-    assert_int_equal(basis_of(crew, nests, "@widened_inside"), RESTS_ON_UB);
-    assert_int_equal(basis_of(crew, nests, "@counted_inside"), RESTS_ON_UB);
-    assert_int_equal(basis_of(crew, nests, "@tested_inside"), 0);
+    assert_string_equal(basis_of(crew, solution_of(crew, tested_inside), "@f"), "nothing");
+    assert_string_equal(basis_of(crew, solution_of(crew, widened_inside), "@f"), "no-ub");
+    assert_string_equal(basis_of(crew, solution_of(crew, counted_inside), "@f"), "no-ub");
 }
 
-static void a_test_that_is_only_promised_to_pass_is_admitted(Crew *crew)
+static void each_bound_rests_on_what_its_case_says(Crew *crew)
 {
-    assert_int_equal(basis_of(crew, promises, "@assumed"), RESTS_ON_UB);
-    assert_int_equal(basis_of(crew, promises, "@two_idle_tests"), RESTS_ON_UB);
+    const char *text =
+        str_copy(keep_of(crew), file_text("cases/bounds/labels.ll", keep_of(crew))).bytes;
+    const Solution *solution = solution_of(crew, text);
+    unsigned checked = 0;
+    for (const char *line = text; (line = strstr(line, "; RESTS ")); line++, checked++) {
+        char name[100], expected[100];
+        assert_int_equal(sscanf(line, "; RESTS %99s on %99[^\n]", name, expected), 2);
+        const char *found = basis_of(crew, solution, name);
+        if (strcmp(found, expected) != 0)
+            fail_msg("%s rests on %s", name, found);
+    }
+    assert_true(checked > 0);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(an_exit_that_is_assumed_away_keeps_its_assumption),
                                        TEST(a_flag_is_admitted_when_an_inner_loop_hands_it_on),
-                                       TEST(a_test_that_is_only_promised_to_pass_is_admitted)};
+                                       TEST(each_bound_rests_on_what_its_case_says)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

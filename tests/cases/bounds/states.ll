@@ -1,5 +1,7 @@
 ; A loop that must end cannot be in the same state twice.
 declare i8 @random() nounwind willreturn memory(inaccessiblemem: readwrite) nosync
+declare float @llvm.sqrt.f32(float)
+declare i1 @llvm.is.fpclass.f32(float, i32)
 
 ; EXPECT loop @list %head bounded
 define void @list(ptr %first) mustprogress {
@@ -71,6 +73,38 @@ head:
   %r = call i8 @random()
   %next = add i8 %link, %r
   %go = icmp ne i8 %next, 0
+  br i1 %go, label %head, label %done
+done:
+  ret void
+}
+
+; EXPECT loop @fixed_float %head max<=255
+define void @fixed_float(i8 %first, float %number) mustprogress {
+entry:
+  br label %head
+head:
+  %x = phi i8 [ %first, %entry ], [ %next, %head ]
+  %next = mul i8 %x, %x
+  %signals = call i1 @llvm.is.fpclass.f32(float %number, i32 1)
+  %moves = icmp ne i8 %next, %x
+  %go = or i1 %moves, %signals
+  br i1 %go, label %head, label %done
+done:
+  ret void
+}
+
+; Refuted by a signalling NaN, which the root may hand on for any number of rounds and then quiet.
+; FORBID loop @computed_float %head bounded
+define void @computed_float(i8 %first, float %number) mustprogress {
+entry:
+  br label %head
+head:
+  %x = phi i8 [ %first, %entry ], [ %next, %head ]
+  %next = mul i8 %x, %x
+  %root = call float @llvm.sqrt.f32(float %number)
+  %signals = call i1 @llvm.is.fpclass.f32(float %root, i32 1)
+  %moves = icmp ne i8 %next, %x
+  %go = or i1 %moves, %signals
   br i1 %go, label %head, label %done
 done:
   ret void

@@ -228,6 +228,39 @@ done:
   ret void
 }
 
+; The call may stop the run, so the counter need not land on its limit.
+; EXPECT loop @lands_or_never %head exact
+; EXPECT loop @lands_or_never %head max<=43
+; Refuted by an odd %n, and a call that stops the run once %i is poison.
+; FORBID loop @lands_or_never %head max<43
+define void @lands_or_never(i8 %n) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %head ]
+  call void @work()
+  %next = add nuw i8 %i, 6
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %head, label %done
+done:
+  ret void
+}
+
+; Refuted by an odd %n.
+; FORBID loop @lands_or_wraps %head bounded
+define void @lands_or_wraps(i8 %n) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %head ]
+  call void @work()
+  %next = add i8 %i, 6
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %head, label %done
+done:
+  ret void
+}
+
 ; The promise covers the outer loop only, so the test need never fail.
 ; Refuted by the only run, which spins in %inner when %i is 8.
 ; FORBID loop @inner_may_spin %head max<2
