@@ -48,6 +48,7 @@ const uint8_t attr_keys[ATTR_COUNT] = {
     [ATTR_INITIALIZES] = 94,
     [ATTR_CAPTURES] = 102,
     [ATTR_DEAD_ON_RETURN] = 103,
+    [ATTR_NOIPA] = 109,
 };
 
 const uint8_t old_places_keys[] = {

@@ -50,11 +50,12 @@ static inline bool body_is_opaque(const Function *function)
            function->attrs->function->flags & (ATTR_BIT(NAKED) | ATTR_BIT(PRESPLITCOROUTINE));
 }
 
-/* May callers rely on what is deduced from the body in view? Not if another body may run. */
+/* May callers rely on what is deduced from the body in view? Not if another body may run, nor if
+ * its author forbids it. */
 static inline bool body_speaks_for_function(const Function *function)
 {
     return function->is_defined && global_is_exact(function->module, function_global(function)) &&
-           !body_is_opaque(function);
+           !body_is_opaque(function) && !attrs_have(function->attrs->function, NOIPA);
 }
 
 #endif

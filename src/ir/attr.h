@@ -40,6 +40,7 @@
     X(NOBUILTIN,             "nobuiltin")                 \
     X(NOCALLBACK,            "nocallback")                \
     X(NOFPCLASS,             "nofpclass")                 \
+    X(NOIPA,                 "noipa")                     \
     X(NULL_POINTER_IS_VALID, "null_pointer_is_valid")     \
     X(OPTNONE,               "optnone")                   \
     X(PREALLOCATED,          "preallocated")              \

@@ -6,6 +6,7 @@ enum { MOST_FIELDS = 5, LARGEST_FIELD = 1 << 24 };
 typedef struct {
     char letter;
     bool unstable; /* a pointer part with the `u` or `e` flag */
+    Str name;      /* of a pointer part's address space: `p1(name):32:32` */
     uint32_t count;
     uint32_t fields[MOST_FIELDS];
 } Part;
@@ -34,13 +35,19 @@ static bool parse_part(Str text, Part *part)
 {
     *part = (Part){.letter = text.bytes[0]};
     text = str_skip(text, 1);
-    while (part->letter == 'p' && text.length && strchr("ue", text.bytes[0])) {
-        part->unstable = true;
+    /* The flag `z` says that null has no bit set, as it never has in LLVM 22. */
+    while (part->letter == 'p' && text.length && strchr("uez", text.bytes[0])) {
+        part->unstable |= text.bytes[0] != 'z';
         text = str_skip(text, 1);
     }
     do {
-        if (part->count == MOST_FIELDS ||
-            !parse_number(take_until(&text, ':'), &part->fields[part->count++]))
+        Str field = take_until(&text, ':');
+        if (part->letter == 'p' && !part->count) {
+            Str name = field;
+            field = take_until(&name, '(');
+            part->name = take_until(&name, ')');
+        }
+        if (part->count == MOST_FIELDS || !parse_number(field, &part->fields[part->count++]))
             return false;
     } while (text.length);
     return true;
@@ -59,6 +66,7 @@ static PointerLayout *pointer_entry(DataLayout *layout, uint32_t address_space, 
         return &layout->pointers.items[index];
     vec_push(arena, &layout->pointers, layout->pointers.items[0]);
     vec_last(&layout->pointers).address_space = address_space;
+    vec_last(&layout->pointers).name = (Str){0};
     return &vec_last(&layout->pointers);
 }
 
@@ -68,22 +76,26 @@ static bool set_pointer(DataLayout *layout, const Part *part, Arena *arena)
     uint32_t index_width = part->count == MOST_FIELDS ? part->fields[4] : width;
     if (part->count < 3 || index_width == 0 || index_width > width)
         return false;
-    *pointer_entry(layout, part->fields[0], arena) = (PointerLayout){
-        part->fields[0], width, index_width, log2_of_bytes(part->fields[2]), part->unstable};
+    *pointer_entry(layout, part->fields[0], arena) =
+        (PointerLayout){part->fields[0], width,
+                        index_width,     log2_of_bytes(part->fields[2]),
+                        part->unstable,  str_copy(arena, part->name)};
     return true;
+}
+
+static ScalarLayout *find_scalar(const DataLayout *layout, char kind, uint64_t width)
+{
+    for (uint32_t i = 0; i < layout->scalars.count; i++)
+        if (layout->scalars.items[i].kind == kind && layout->scalars.items[i].width == width)
+            return &layout->scalars.items[i];
+    return NULL;
 }
 
 static void set_scalar(DataLayout *layout, char kind, uint32_t width, uint32_t align, Arena *arena)
 {
-    ScalarLayout scalar = {kind, width, log2_of_bytes(align)};
-    for (uint32_t i = 0; i < layout->scalars.count; i++) {
-        ScalarLayout *old = &layout->scalars.items[i];
-        if (old->kind == kind && old->width == width) {
-            *old = scalar;
-            return;
-        }
-    }
-    vec_push(arena, &layout->scalars, scalar);
+    ScalarLayout *old = find_scalar(layout, kind, width);
+    *(old ? old : vec_extend(arena, &layout->scalars)) =
+        (ScalarLayout){kind, width, log2_of_bytes(align)};
 }
 
 static bool apply_part(DataLayout *layout, Str text, Arena *arena)
@@ -132,7 +144,8 @@ static _Noreturn void refuse(Str part, size_t offset, Arena *arena)
 {
     part.length = MIN_OF(part.length, (size_t)40);
     fail(arena->trap, ERROR_INPUT, offset,
-         "the part '%.*s' of the data layout is malformed; see \"Data Layout\" in LLVM's LangRef",
+         "the part '%.*s' of the data layout is malformed, or too new; see \"Data Layout\" in LLVM "
+         "22's LangRef",
          STR_ARGS(part));
 }
 
@@ -151,6 +164,8 @@ DataLayout layout_parse(Str text, size_t offset, Arena *arena)
         Str part = take_until(&text, '-');
         if (str_has_prefix(part, STR("ni:")))
             non_integral = str_skip(part, 3);
+        else if (str_equal(part, STR("ve")))
+            layout.vectors_align_as_elements = true;
         else if (!apply_part(&layout, part, arena))
             refuse(part, offset, arena);
     }
@@ -167,22 +182,45 @@ const PointerLayout *layout_pointer(const DataLayout *layout, uint32_t address_s
     return &layout->pointers.items[0];
 }
 
+bool layout_address_space(const DataLayout *layout, Str name, uint32_t *address_space)
+{
+    if (name.length == 1 && strchr("AGP", name.bytes[0])) {
+        *address_space = name.bytes[0] == 'A'   ? layout->alloca_address_space
+                         : name.bytes[0] == 'G' ? layout->global_address_space
+                                                : layout->program_address_space;
+        return true;
+    }
+    for (uint32_t i = 0; name.length && i < layout->pointers.count; i++) {
+        if (str_equal(name, layout->pointers.items[i].name)) {
+            *address_space = layout->pointers.items[i].address_space;
+            return true;
+        }
+    }
+    return false;
+}
+
 uint8_t layout_scalar_align_log2(const DataLayout *layout, char kind, uint64_t width)
 {
+    const ScalarLayout *listed = find_scalar(layout, kind, width);
+    if (listed || kind != 'i')
+        return listed ? listed->align_log2 : log2_of_bytes(width);
     /* An integer that is not listed takes after the next wider one, or else the widest. */
-    const ScalarLayout *wider = NULL, *widest = NULL;
+    const ScalarLayout *wider = NULL, *widest = layout->scalars.items;
     for (uint32_t i = 0; i < layout->scalars.count; i++) {
         const ScalarLayout *scalar = &layout->scalars.items[i];
         if (scalar->kind != kind)
             continue;
-        if (scalar->width == width)
-            return scalar->align_log2;
         if (scalar->width > width && (!wider || scalar->width < wider->width))
             wider = scalar;
-        if (!widest || scalar->width > widest->width)
+        if (scalar->width > widest->width)
             widest = scalar;
     }
-    if (kind == 'i' && widest)
-        return (wider ? wider : widest)->align_log2;
-    return log2_of_bytes(width);
+    return (wider ? wider : widest)->align_log2;
+}
+
+uint8_t layout_vector_align_log2(const DataLayout *layout, uint64_t width, uint8_t of_element)
+{
+    if (layout->vectors_align_as_elements && !find_scalar(layout, 'v', width))
+        return of_element;
+    return layout_scalar_align_log2(layout, 'v', width);
 }

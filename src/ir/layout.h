@@ -10,6 +10,7 @@ typedef struct {
     uint32_t width, index_width; /* in bits */
     uint8_t align_log2;
     bool non_integral; /* its address bits are not stable */
+    Str name;          /* by which text may speak of the address space; mostly empty */
 } PointerLayout;
 
 typedef struct {
@@ -20,10 +21,11 @@ typedef struct {
 
 typedef struct {
     VEC(PointerLayout) pointers; /* the first is for address space 0, and for any not listed */
-    VEC(ScalarLayout) scalars;
+    VEC(ScalarLayout) scalars;   /* the first is an integer */
     uint8_t aggregate_align_log2;
     uint32_t program_address_space, alloca_address_space, global_address_space;
     bool big_endian;
+    bool vectors_align_as_elements; /* those whose width is not listed */
 } DataLayout;
 
 /* An empty text gives LLVM's defaults. Parts that we have no use for are passed over. A malformed
@@ -35,5 +37,8 @@ DataLayout layout_of_triple(Str triple, Arena *arena);
 
 const PointerLayout *layout_pointer(const DataLayout *layout, uint32_t address_space);
 uint8_t layout_scalar_align_log2(const DataLayout *layout, char kind, uint64_t width);
+uint8_t layout_vector_align_log2(const DataLayout *layout, uint64_t width, uint8_t of_element);
+/* "A", "G", "P", or a name that the layout gives. False if it is none of these. */
+bool layout_address_space(const DataLayout *layout, Str name, uint32_t *address_space);
 
 #endif

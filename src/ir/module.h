@@ -50,7 +50,9 @@ typedef struct {
     Str (*instruction_text)(const Function *function, Origin origin);
 } LazyReader;
 
-enum { NEWEST_RELEASE = 22 };
+/* We write no dialect after NEWEST_RELEASE's. The next release takes that, and we read its files.
+ */
+enum { NEWEST_RELEASE = 22, NEXT_RELEASE = 23 };
 
 struct Module {
     Str input; /* followed by at least INPUT_PADDING zero bytes */

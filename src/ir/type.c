@@ -20,9 +20,9 @@ static void set_size(Type *type, Int size, uint8_t align_log2)
     type->stride = (uint64_t)align_up(type->size, align_log2);
 }
 
-static void lay_out_scalar(const Types *types, Type *type, char kind, uint64_t bits)
+static void set_bits(Type *type, uint64_t bits, uint8_t align_log2)
 {
-    set_size(type, (bits + 7) / 8, layout_scalar_align_log2(&types->layout, kind, bits));
+    set_size(type, (bits + 7) / 8, align_log2);
 }
 
 static void lay_out_struct(const Types *types, Type *type, Arena *keep)
@@ -50,22 +50,25 @@ static void lay_out(const Types *types, Type *type, Arena *keep)
 {
     type->laid_out = true;
     if (type->kind == TYPE_INTEGER || type->kind == TYPE_FLOATING) {
-        lay_out_scalar(types, type, type->kind == TYPE_INTEGER ? 'i' : 'f', type->width);
+        char kind = type->kind == TYPE_INTEGER ? 'i' : 'f';
+        set_bits(type, type->width, layout_scalar_align_log2(&types->layout, kind, type->width));
     } else if (type->kind == TYPE_POINTER) {
         const PointerLayout *pointer = layout_pointer(&types->layout, type->address_space);
         type->width = pointer->width;
         type->index_width = pointer->index_width;
-        set_size(type, (pointer->width + 7) / 8, pointer->align_log2);
+        set_bits(type, pointer->width, pointer->align_log2);
     } else if (type->kind == TYPE_STRUCT && !type->opaque) {
         lay_out_struct(types, type, keep);
     } else if (type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY) {
         const Type *element = type_at(types, type->element);
         if (!element->has_size || type->scalable)
             return;
+        uint64_t bits = element->width * type->length;
         if (type->kind == TYPE_ARRAY)
             set_size(type, (Int)element->stride * type->length, element->align_log2);
         else if (type->length <= UINT32_MAX)
-            lay_out_scalar(types, type, 'v', element->width * type->length);
+            set_bits(type, bits,
+                     layout_vector_align_log2(&types->layout, bits, element->align_log2));
     }
 }
 

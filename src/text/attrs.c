@@ -13,10 +13,14 @@ typedef struct {
 static const Named accesses[] = {
     {"none", 0}, {"read", MEMORY_READ}, {"write", MEMORY_WRITE}, {"readwrite", ANY_ACCESS}, {0}};
 
-static const Named memory_kinds[] = {
-    {"argmem", MEMORY_ARGUMENT},     {"inaccessiblemem", MEMORY_INACCESSIBLE},
-    {"errnomem", MEMORY_ERRNO},      {"target_mem0", MEMORY_TARGET0},
-    {"target_mem1", MEMORY_TARGET1}, {0}};
+/* A bit for each MemoryKind. */
+static const Named memory_places[] = {{"argmem", 1 << MEMORY_ARGUMENT},
+                                      {"inaccessiblemem", 1 << MEMORY_INACCESSIBLE},
+                                      {"errnomem", 1 << MEMORY_ERRNO},
+                                      {"target_mem0", 1 << MEMORY_TARGET0},
+                                      {"target_mem1", 1 << MEMORY_TARGET1},
+                                      {"target_mem", 1 << MEMORY_TARGET0 | 1 << MEMORY_TARGET1},
+                                      {0}};
 
 static const Named captures[] = {{"none", 0},
                                  {"address_is_null", CAPTURE_IS_NULL},
@@ -62,13 +66,15 @@ static uint16_t parse_memory(Parser *p)
             continue;
         }
         unsigned access = bits_named(accesses, parse_bare_word(p), ANY_ACCESS);
-        unsigned kind = bits_named(memory_kinds, word, MEMORY_KINDS);
-        if (kind == MEMORY_KINDS)
-            anywhere |= access;
-        else
-            allowed = (allowed & ~MEMORY_AT(kind, ANY_ACCESS)) | MEMORY_AT(kind, access);
-        if (kind >= MEMORY_ERRNO)
-            needs_release(p, kind == MEMORY_ERRNO ? RELEASE_OF_ERRNO_MEMORY : NEWEST_RELEASE);
+        unsigned kinds = bits_named(memory_places, word, 0);
+        anywhere |= kinds ? 0 : access;
+        for (MemoryKind kind = 0; kind < MEMORY_KINDS; kind++)
+            if (kinds >> kind & 1)
+                allowed = (allowed & ~MEMORY_AT(kind, ANY_ACCESS)) | MEMORY_AT(kind, access);
+        if (kinds == 1 << MEMORY_ERRNO)
+            needs_release(p, RELEASE_OF_ERRNO_MEMORY);
+        else if (!kinds || kinds >> MEMORY_TARGET0)
+            needs_release(p, RELEASE_OF_TARGET_MEMORY);
     }
     return (uint16_t)(MEMORY_ALL & ~(allowed | MEMORY_ALL_READS * anywhere));
 }
@@ -274,7 +280,7 @@ static void parse_string_attribute(Parser *p, AttrSet *set)
 /* After a call or a declaration, a word on a new line is more likely a mistake in what follows. */
 static bool is_future_attribute(const Parser *p, Word word, AttrPlace place)
 {
-    if (word.end == p->at || *word.end == ':' || at_integer_type(p) || at_integer(p))
+    if (word.end == p->at || *word.end == ':' || at_integer_type(p) || at_number(p))
         return false;
     return place != ON_FUNCTION || !memchr(p->token_end, '\n', (size_t)(p->at - p->token_end));
 }

@@ -96,8 +96,9 @@ static ValueId parse_opaque_number(TextReader *r, TypeId type)
 {
     Parser *p = &r->parser;
     const char *at = p->at;
+    bool is_float = !at_integer(p) || starts_with(at + (*at == '-'), "0x");
     skip_constant(p);
-    bool is_float = starts_with(at, "0x") || memchr(at, '.', (size_t)(p->token_end - at));
+    is_float |= memchr(at, '.', (size_t)(p->token_end - at)) != NULL;
     require_type(p, at, kind_of(p, type) == (is_float ? TYPE_FLOATING : TYPE_INTEGER), type);
     bool is_zero = at + strspn(at, at[1] == 'x' ? "0xKLMHR" : "0.e+") >= p->token_end;
     return builder_leaf(r->builder, OP_OPAQUE, type, FLAG_DEFINED | (is_zero ? FLAG_ZERO : 0));
@@ -224,7 +225,7 @@ static __attribute__((noinline)) ValueId parse_any_constant(TextReader *r, TypeI
 {
     Parser *p = &r->parser;
     char first = *p->at;
-    if (is_digit(first) || first == '-' || first == '+' || at_integer(p))
+    if (at_number(p))
         return type_int_width(type) ? builder_int(r->builder, type, parse_integer(p))
                                     : parse_opaque_number(r, type);
     if (first == '@')

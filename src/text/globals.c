@@ -88,13 +88,13 @@ static bool parse_property(Parser *p, Global *global)
         return true;
     }
     Word word = peek_word(p);
-    if (word.keyword.class != WORD_RESERVED || word.keyword.meaning < RESERVED_COMDAT ||
+    if (word.keyword.class != WORD_RESERVED || word.keyword.meaning < RESERVED_WITH_GROUP ||
         word.keyword.meaning > RESERVED_WITH_CONSTANT)
         return false;
     take_word(p, word);
     if (word.keyword.meaning == RESERVED_WITH_STRING) {
         parse_string(p);
-    } else if (word.keyword.meaning != RESERVED_COMDAT) {
+    } else if (word.keyword.meaning != RESERVED_WITH_GROUP) {
         parse_type(p);
         skip_initializer(p);
     } else if (*p->at == '(') {

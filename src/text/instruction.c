@@ -280,6 +280,7 @@ static void parse_atomicrmw(TextReader *r, Value *value)
 {
     Parser *p = &r->parser;
     parse_volatile(p, value);
+    accept_word(p, "elementwise");
     Word operation = peek_word(p);
     if (operation.end == p->at || operation.keyword.class == WORD_TYPE)
         expected(p, "an operation, such as `add`");

@@ -80,7 +80,7 @@ static const KeywordRow rows[] = {
     {"to target module source_filename deplibs x86_mmx global constant alias ifunc define declare "
      "attributes uselistorder uselistorder_bb externally_initialized addrspace "
      "+dso_preemptable default dllimport dllexport unnamed_addr local_unnamed_addr "
-     "+hidden protected +dso_local +thread_local +comdat +section partition gc code_model "
+     "+hidden protected +dso_local +thread_local +comdat prefalign +section partition gc code_model "
      "+prefix prologue personality", {WORD_RESERVED, 0, RESERVED_OTHER}},
 };
 #undef AS_TYPE_ROW

@@ -53,7 +53,7 @@ typedef enum {
     RESERVED_VISIBILITY, /* other than `default` */
     RESERVED_DSO_LOCAL,
     RESERVED_THREAD_LOCAL,
-    RESERVED_COMDAT,
+    RESERVED_WITH_GROUP,    /* comdat($name), where the group may be missing */
     RESERVED_WITH_STRING,   /* section "name" */
     RESERVED_WITH_CONSTANT, /* prefix i32 1 */
 } ReservedWord;

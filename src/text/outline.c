@@ -17,6 +17,17 @@ static Str parse_assigned_string(Parser *p)
     return name_unescape(parse_string(p), p->keep);
 }
 
+/* `asm "line"`, or as LLVM 23 has it, `asm(target_cpu: "name") "line" "line"`. */
+static void skip_assembly(Parser *p)
+{
+    expect_word(p, "asm");
+    if (*p->at == '(')
+        skip_group(p);
+    do
+        parse_string(p);
+    while (*p->at == '"');
+}
+
 /* Lines that say something of the whole module. `layout` is null once the layout is fixed. */
 static bool parse_setting(Outline *outline, DataLayout *layout)
 {
@@ -25,8 +36,7 @@ static bool parse_setting(Outline *outline, DataLayout *layout)
     if (accept_word(p, "source_filename")) {
         outline->module->source_filename = parse_assigned_string(p);
     } else if (accept_word(p, "module")) {
-        expect_word(p, "asm");
-        parse_string(p);
+        skip_assembly(p);
     } else if (accept_word(p, "deplibs")) {
         expect_char(p, '=');
         skip_group(p);
@@ -131,6 +141,8 @@ static void skip_comdat(Parser *p)
 /* `^0 = module: (...)` or `^1 = flags: 8` */
 static void skip_summary(Parser *p)
 {
+    if (!p->text->summary)
+        p->text->summary = offset_of(p, p->at);
     parse_name(p);
     expect_char(p, '=');
     skip_token(p);

@@ -159,6 +159,11 @@ bool at_integer(const Parser *p)
     return is_digit(p->at[*p->at == '-']) || at_hexadecimal(p->at);
 }
 
+bool at_number(const Parser *p)
+{
+    return at_integer(p) || *p->at == '+' || *p->at == '-' || starts_with(p->at, "f0x");
+}
+
 /* The highest bit that is set in an `s0x` number is its sign. */
 static Int parse_hexadecimal(Parser *p)
 {
@@ -209,16 +214,13 @@ uint32_t parse_address_space(Parser *p, uint32_t fallback)
     if (!accept_word(p, "addrspace"))
         return fallback;
     expect_char(p, '(');
-    const DataLayout *layout = &p->module->types->layout;
+    const char *at = p->at;
     uint32_t space;
-    if (accept_word(p, "\"A\""))
-        space = layout->alloca_address_space;
-    else if (accept_word(p, "\"G\""))
-        space = layout->global_address_space;
-    else if (accept_word(p, "\"P\""))
-        space = layout->program_address_space;
-    else
+    if (*at != '"')
         space = parse_number_up_to(p, LARGEST_ADDRESS_SPACE, "an address space");
+    else if (!layout_address_space(&p->module->types->layout, parse_string(p), &space))
+        reject(p, at, "the data layout names no address space %s; use its number",
+               show_token(p, at));
     expect_char(p, ')');
     return space;
 }

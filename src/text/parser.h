@@ -207,6 +207,8 @@ uint32_t parse_number_up_to(Parser *p, uint32_t most, const char *what);
 /* An integer constant, signed or not, decimal or hexadecimal, modulo 2^128. */
 Int parse_integer(Parser *p);
 bool at_integer(const Parser *p);
+/* The same, or a floating-point constant. */
+bool at_number(const Parser *p);
 /* The number after `align`, as a power of two. `fallback` for the `align 0` of old IR. */
 uint8_t parse_alignment(Parser *p, uint8_t fallback);
 /* `addrspace(N)`, if it comes next. */

@@ -1,10 +1,12 @@
 #include "text/skip.h"
 
-/* Also 1.5e+10. */
+/* Also 1.5e+10, and LLVM 23's -inf and +nan(0x1). */
 static void skip_number(Parser *p)
 {
     const char *end = scan_bare(p->at + 1);
     advance(p, *end == '+' ? scan_bare(end + 1) : end);
+    if (*end == '(' && end[-1] == 'n')
+        skip_group(p);
 }
 
 void skip_expression_words(Parser *p)
@@ -42,7 +44,7 @@ void skip_constant(Parser *p)
         parse_name(p);
     } else if (first == '{' || first == '[' || first == '<') {
         skip_group(p);
-    } else if (at_integer(p) || first == '+') {
+    } else if (at_number(p)) {
         skip_number(p);
     } else if (word.keyword.class == WORD_OPCODE) {
         skip_expression_words(p);

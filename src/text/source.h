@@ -68,6 +68,7 @@ typedef struct {
     NodeList module_flags, idents; /* the tuples of `!llvm.module.flags` and `!llvm.ident` */
 
     VEC(Span) use_lists;
+    uint32_t summary;                    /* the first entry of a ThinLTO summary */
     atomic_uint needs, predates, traits; /* Signs */
     atomic_uint group_limit;             /* above the number of every group defined or used */
 } TextModule;

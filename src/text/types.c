@@ -103,6 +103,9 @@ static TypeId parse_new_compound_type(Parser *p)
         parse_target_shape(p, &shape);
     else if (accept_word(p, "x86_mmx"))
         shape = (Type){.kind = TYPE_VECTOR, .length = 1, .element = TYPE_I(64)};
+    else if (p->at[0] == 'b' && is_digit(p->at[1]))
+        reject(p, p->at, "`%s` is a byte type, which LLVM %d lacks; use a newer irfacts",
+               show_token(p, p->at), NEWEST_RELEASE);
     else
         expected(p, "a type");
     unnest(p);

@@ -235,10 +235,14 @@ void text_write(const Module *module, const Edits *edits, Buffer *out, Worker *w
         groups.length = 0;
     }
     apply_patches(&w, &copier);
-    copy_until(&copier, (uint32_t)input.length);
+
+    /* After a summary, LLVM's parser no longer knows a label. */
+    uint32_t end = text->summary > copier.copied ? text->summary : (uint32_t)input.length;
+    copy_until(&copier, end);
     put_str(out, groups);
-    bool ends_in_line = groups.length || (input.length && input.bytes[input.length - 1] != '\n');
+    bool ends_in_line = groups.length || (end && input.bytes[end - 1] != '\n');
     if (ends_in_line && (groups.length || edits->appendix.length))
         put_str(out, w.line_end);
     put_lines(&w, out, edits->appendix);
+    copy_until(&copier, (uint32_t)input.length);
 }

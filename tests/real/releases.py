@@ -9,7 +9,7 @@ from pathlib import Path
 from stages import Failure, run
 
 HERE = Path(__file__).parent / "programs"
-RELEASES = (13, 14, 15, 16, 19, 22)
+RELEASES = range(11, 24)
 STAGES = {
     "plain": ("-O1", "-Xclang", "-disable-llvm-passes"),
     "O2g": ("-O2", "-g"),

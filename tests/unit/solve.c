@@ -232,12 +232,25 @@ static void the_library_table_is_sorted(Crew *crew)
         assert_true(strcmp(names[i - 1], names[i]) < 0);
 }
 
+/* No case file can say this, since those must suit LLVM 22. */
+static void noipa_keeps_a_body_from_its_callers(Crew *crew)
+{
+#define MODULE(attribute)                                        \
+    "define internal i8 @f(i8 %x) " attribute " { ret i8 %x }\n" \
+    "define i8 @g() { %r = call i8 @f(i8 1) ret i8 %r }"
+    assert_non_null(strstr(annotated(program_of(crew, MODULE("noinline")), crew).bytes, "range"));
+    const char *text = annotated(program_of(crew, MODULE("noipa")), crew).bytes;
+    assert_null(strstr(text, "range"));
+    assert_null(strstr(text, "nounwind"));
+#undef MODULE
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(any_number_of_threads_gives_the_same), TEST(a_second_run_weakens_nothing),
         TEST(annotations_respect_what_is_there),    TEST(facts_cross_a_long_chain),
         TEST(components_are_the_cycles_in_order),   TEST(the_library_table_is_sorted),
-        TEST(attributes_that_clash_are_left_out)};
+        TEST(attributes_that_clash_are_left_out),   TEST(noipa_keeps_a_body_from_its_callers)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

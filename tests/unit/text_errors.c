@@ -74,6 +74,7 @@ static void wrong_names_are_named(Crew *crew)
         {"declare void @f()\ndeclare void ^@\"f\"()", "defined twice"},
         {"@g = external global ^%T", "the type `%T` is not defined"},
         {"^%T = type { [2 x %T] }", "contains itself"},
+        {"@g = external addrspace(^\"far\") global i8", "names no address space \"far\""},
     };
     check_mistakes(crew, mistakes, COUNT_OF(mistakes));
 }
@@ -89,6 +90,8 @@ static void wrong_syntax_is_named(Crew *crew)
         {BODY("%a = add i8 1, 1 ^next:"), "no terminator"},
         {"define void @f() {^}", "needs a block"},
         {"declare void @f()\n^target datalayout = \"e\"\n", "top of the file"},
+        {"^target datalayout = \"po1:32:32\"", "'po1:32:32' of the data layout"},
+        {BODY("%a = load ^b8, ptr %p"), "`b8` is a byte type"},
     };
     check_mistakes(crew, mistakes, COUNT_OF(mistakes));
 }
@@ -100,6 +103,7 @@ static void wrong_types_are_named(Crew *crew)
         {BODY("%a = add i16 ^%b, 1 %b = add i8 1, 1"), "`%b` has type `i8`"},
         {BODY("%a = add i8 ^null, 1"), "`null` is not a constant of type `i8`"},
         {BODY("%a = fadd float ^1, 1.0"), "`1` is not a constant of type `float`"},
+        {BODY("%a = add i256 ^-inf, 1"), "`-inf` is not a constant of type `i256`"},
         {BODY("^%a = add ptr %p, %p"), "works on integers, not on `ptr`"},
         {BODY("^%a = zext i8 %x to i8"), "cannot turn `i8` into `i8`"},
         {BODY("^%a = bitcast ptr %p to i64"), "cannot turn `ptr` into `i64`"},

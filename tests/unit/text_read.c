@@ -113,6 +113,12 @@ static void opaque_constants_keep_two_facts(Crew *crew)
         {"double 0.000000e+00", FLAG_DEFINED | FLAG_ZERO},
         {"double -0.0", FLAG_DEFINED},
         {"double 0x0e00000000000000", FLAG_DEFINED},
+        {"float -inf", FLAG_DEFINED},
+        {"float +qnan", FLAG_DEFINED},
+        {"float -snan(0x200000)", FLAG_DEFINED},
+        {"double f0x400921FB54442D18", FLAG_DEFINED},
+        {"double -0x1p+3", FLAG_DEFINED},
+        {"<2 x float> <float +nan(0x1), float poison>", 0},
         {"<2 x i8> zeroinitializer", FLAG_DEFINED | FLAG_ZERO},
         {"<2 x i8> splat (i8 1)", FLAG_DEFINED},
         {"<2 x i8> <i8 1, i8 poison>", 0},
@@ -160,6 +166,49 @@ static void future_attributes_say_nothing(Crew *crew)
     assert_true(attrs_have(f->attrs->function, NOUNWIND));
     assert_int_equal(f->attrs->function->memory_denied,
                      MEMORY_ALL_READS & ~MEMORY_AT(MEMORY_ARGUMENT, MEMORY_READ));
+}
+
+static void the_spellings_of_llvm_23_are_read(Crew *crew)
+{
+    const Function *f =
+        read_f(crew, "module asm(target_cpu: \"x86-64\")\n  \"nop\"\n  \"nop\"\n"
+                     "@g = global [2 x double] [double +inf, double f0x400921FB54442D18]\n"
+                     "define void @f(ptr %p) memory(write, target_mem: none) prefalign(16) {\n"
+                     "  call void %p(double f0x400921FB54442D18, float noundef +nan(0x1))\n"
+                     "  %a = atomicrmw volatile elementwise add ptr %p, <2 x i8> undef acquire\n"
+                     "  ret void\n}");
+    assert_int_equal(f->attrs->function->memory_denied,
+                     MEMORY_ALL_READS | MEMORY_AT(MEMORY_TARGET0, MEMORY_WRITE) |
+                         MEMORY_AT(MEMORY_TARGET1, MEMORY_WRITE));
+    assert_int_equal(named(crew, f, "#0")->operand_count, 3);
+    assert_int_equal(named(crew, f, "%a")->access.ordering, ORDER_ACQUIRE);
+}
+
+static void the_layout_may_name_an_address_space(Crew *crew)
+{
+    const Function *f = read_f(crew, "target datalayout = \"p1(near):16:16-pz2(far):32:32-A3\"\n"
+                                     "define void @f(ptr addrspace(\"far\") %a, "
+                                     "ptr addrspace(\"A\") %b) { ret void }");
+    assert_int_equal(function_type_at(f, named(crew, f, "%a")->type)->address_space, 2);
+    assert_int_equal(function_type_at(f, named(crew, f, "%a")->type)->width, 32);
+    assert_int_equal(function_type_at(f, named(crew, f, "%b")->type)->address_space, 3);
+}
+
+static void vectors_may_align_as_their_elements(Crew *crew)
+{
+    static const struct {
+        const char *layout;
+        uint8_t align_log2;
+    } rows[] = {{"e", 4}, {"e-ve", 2}, {"v128:64-ve", 3}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        Buffer text = {.arena = keep_of(crew)};
+        put_format(&text,
+                   "target datalayout = \"%s\" "
+                   "define void @f(ptr %%p) { %%a = load <4 x i32>, ptr %%p ret void }",
+                   rows[i].layout);
+        assert_int_equal(named(crew, read_f(crew, text.bytes), "%a")->access.align_log2,
+                         rows[i].align_log2);
+    }
 }
 
 static void old_attributes_mean_the_new(Crew *crew)
@@ -311,6 +360,9 @@ int main(void)
         TEST(opaque_constants_keep_two_facts),
         TEST(accesses_know_alignment_and_order),
         TEST(future_attributes_say_nothing),
+        TEST(the_spellings_of_llvm_23_are_read),
+        TEST(the_layout_may_name_an_address_space),
+        TEST(vectors_may_align_as_their_elements),
         TEST(old_attributes_mean_the_new),
         TEST(a_group_overrides_memory_beside_it),
         TEST(lone_attributes_are_read),

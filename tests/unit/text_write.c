@@ -107,6 +107,23 @@ static void a_shared_group_is_left_alone(Crew *crew)
                             "!0 = !{}\n");
 }
 
+static void a_group_comes_before_the_preferred_alignment(Crew *crew)
+{
+    Editor editor = editor_for(crew, 0, "define void @f() align 4 prefalign(16) { ret void }");
+    add_attrs(&editor, NULL, AT_FUNCTION, "nounwind");
+    assert_written(&editor, "define void @f() #0 align 4 prefalign(16) { ret void }\n"
+                            "attributes #0 = { nounwind }\n");
+}
+
+static void new_functions_come_before_a_summary(Crew *crew)
+{
+    Editor editor =
+        editor_for(crew, 0, "define void @f() { ret void }\n^0 = flags: 8\n^1 = blockcount: 0\n");
+    editor.edits.appendix = STR("define void @g() { a: ret void }\n");
+    assert_written(&editor, "define void @f() { ret void }\ndefine void @g() { a: ret void }\n"
+                            "^0 = flags: 8\n^1 = blockcount: 0\n");
+}
+
 static void old_releases_get_old_spellings(Crew *crew)
 {
     Editor editor = editor_for(crew, 14,
@@ -271,6 +288,8 @@ int main(void)
         TEST(attributes_replace_their_kind),
         TEST(a_new_word_stays_apart_from_the_next),
         TEST(a_shared_group_is_left_alone),
+        TEST(a_group_comes_before_the_preferred_alignment),
+        TEST(new_functions_come_before_a_summary),
         TEST(old_releases_get_old_spellings),
         TEST(arguments_are_found_among_brackets),
         TEST(flags_come_in_their_usual_order),
