@@ -88,6 +88,7 @@ void bound_by_state(Bounder *bounder)
     }
     bool reads = context_loop_effects(context, bounder->id) & MAY_READ;
     context_explain_loop(context, bounder->id);
+    context_explain_calls(context, bounder->id);
     trace_rule(bounder->trace, RULE_BOUND_FEW_STATES, NO_VALUE);
     bounder_offer(bounder, mark, (SignedInt)int_mask(bits),
                   RESTS_ON_PROGRESS | (reads ? RESTS_ON_UB : 0));

@@ -92,6 +92,9 @@ static inline bool context_loop_must_progress(const Context *context, LoopId loo
 /* Notes why the loop ends, or the obstacle. */
 void context_explain_loop(Context *context, LoopId loop);
 
+/* Of a loop that can neither stop nor unwind, notes why its calls return. */
+void context_explain_calls(const Context *context, LoopId loop);
+
 /* Concludes TOPIC_RUNS for `a` and `b`, or gives it up, and cites it. For `context_cite` only. */
 __attribute__((cold)) void context_explain(Context *context, ValueId a, ValueId b);
 

@@ -44,6 +44,29 @@ void context_explain_loop(Context *context, LoopId loop)
         note_visible_effect(context, shape);
 }
 
+/* If the instruction is a call, notes why it hands on control. */
+static void note_call(const Context *context, ValueId at)
+{
+    const Value *value = value_at(context->function, at);
+    if (!op_is_call(value->op) || value_intrinsic(context->function, value))
+        return;
+    effects_explain(context->effects, at, MAY_STOP, context->trace);
+    if (!effects_may(context->effects, at, MAY_UNWIND))
+        effects_explain(context->effects, at, MAY_UNWIND, context->trace);
+}
+
+void context_explain_calls(const Context *context, LoopId loop)
+{
+    BlockList blocks = loop_at(&context->flow->loops, loop)->blocks;
+    for (uint32_t i = 0, steps = 0; context->trace && i < blocks.count && steps < STEPS_LISTED;
+         i++) {
+        const Block *block = block_at(context->function, blocks.items[i]);
+        for (ValueId at = {block->first}; at.index < block->end && steps++ < STEPS_LISTED;
+             at.index++)
+            note_call(context, at);
+    }
+}
+
 /* These return false once the walk is over. */
 static bool pass_instruction(Context *context, ValueId at)
 {
@@ -58,11 +81,7 @@ static bool pass_instruction(Context *context, ValueId at)
         return true;
     if (value->op == OP_UNREACHABLE)
         trace_rule(context->trace, RULE_UNREACHABLE_NOT_REACHED, at);
-    if (op_is_call(value->op) && !value_intrinsic(context->function, value)) {
-        effects_explain(context->effects, at, MAY_STOP, context->trace);
-        if (!effects_may(context->effects, at, MAY_UNWIND))
-            effects_explain(context->effects, at, MAY_UNWIND, context->trace);
-    }
+    note_call(context, at);
     return ++walk->steps < STEPS_LISTED;
 }
 

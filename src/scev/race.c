@@ -56,6 +56,7 @@ static bool leaves_only_at(const Counting *counting, BlockId block, uint8_t *res
 {
     if (!is_only_way_out(counting, block) || !inner_cycles_end(counting, rests_on))
         return false;
+    context_explain_calls(counting->evolution->values->context, counting->loop);
     if (id_exists(counting->dead_branch))
         *rests_on |= because_of(counting->evolution->trace, RULE_DEAD_END_NEVER_TAKEN,
                                 counting->dead_branch, RESTS_ON_UB);

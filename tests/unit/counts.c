@@ -1,6 +1,7 @@
 /* What no claim can ask of loop counts: what they rest on, and what a predicated one assumes. */
 #include <stdio.h>
 
+#include "explain/proof.h"
 #include "harness/program.h"
 #include "solve/solve.h"
 
@@ -113,10 +114,11 @@ static void a_flag_is_admitted_when_an_inner_loop_hands_it_on(Crew *crew)
     assert_string_equal(basis_of(crew, solution_of(crew, counted_inside), "@f"), "no-ub");
 }
 
+static const char labels[] = "cases/bounds/labels.ll";
+
 static void each_bound_rests_on_what_its_case_says(Crew *crew)
 {
-    const char *text =
-        str_copy(keep_of(crew), file_text("cases/bounds/labels.ll", keep_of(crew))).bytes;
+    const char *text = str_copy(keep_of(crew), file_text(labels, keep_of(crew))).bytes;
     const Solution *solution = solution_of(crew, text);
     unsigned checked = 0;
     for (const char *line = text; (line = strstr(line, "; RESTS ")); line++, checked++) {
@@ -129,10 +131,25 @@ static void each_bound_rests_on_what_its_case_says(Crew *crew)
     assert_true(checked > 0);
 }
 
+static void a_proof_names_the_calls_that_must_return(Crew *crew)
+{
+    Arena *keep = keep_of(crew);
+    const Program *program = program_of_bytes(crew, file_text(labels, keep), (LoadOptions){0});
+    const Solution *traced = solve(program, (SolveOptions){.traced = true}, crew);
+    Claims claims = claims_parse(program, str_of("loop @lands_past_call %head max<=3"), keep);
+    Arena work = crew->workers[0].work;
+    Proof proof = prover_tell(prover_new(traced, &work), claims.items, WHOLE_PROOF, keep);
+    bool assumes_progress = false;
+    for (uint32_t i = 0; i < proof.count; i++)
+        assumes_progress |= rule_info[proof.lines[i].rule].basis == FROM_PROGRESS;
+    assert_true(proof.proved && assumes_progress);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(an_exit_that_is_assumed_away_keeps_its_assumption),
                                        TEST(a_flag_is_admitted_when_an_inner_loop_hands_it_on),
-                                       TEST(each_bound_rests_on_what_its_case_says)};
+                                       TEST(each_bound_rests_on_what_its_case_says),
+                                       TEST(a_proof_names_the_calls_that_must_return)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -322,3 +322,30 @@ head:
 done:
   ret void
 }
+
+; What a deduced attribute rests on is in the proof, but not in the label. With an %n of 1, the
+; call spins after 20 backedges.
+; EXPECT loop @lands_past_call %head max<=3
+; RESTS @lands_past_call on no-ub
+define void @lands_past_call(i8 range(i8 0, 10) %n) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %head ]
+  %is_late = icmp eq i8 %i, 60
+  call void @spins_if(i1 %is_late)
+  %next = add nuw i8 %i, 3
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %head, label %done
+done:
+  ret void
+}
+
+define void @spins_if(i1 %spins) mustprogress {
+entry:
+  br label %head
+head:
+  br i1 %spins, label %head, label %done
+done:
+  ret void
+}
