@@ -102,11 +102,13 @@ static void scan_comparison(ConductScan *scan, const Value *comparison)
     }
 }
 
-/* Unless its handler catches everything, an exception may pass an `invoke` by. */
+/* Unless its handler catches everything, an exception may pass an `invoke` by. Funclets lead to the
+ * caller or to a cleanup, and the search for a handler goes on beyond a cleanup before that runs.
+ */
 static bool may_unwind_past(const Function *function, const Value *invoke)
 {
     const Value *pad = invoke_pad(function, invoke);
-    return pad->op == OP_LANDINGPAD ? !pad_catches_all(function, pad) : pad->op == OP_CLEANUPPAD;
+    return pad->op != OP_LANDINGPAD || !pad_catches_all(function, pad);
 }
 
 /* A callee may make an ordered load through a `readonly` parameter. Only the write in its `memory`
@@ -209,6 +211,10 @@ static Origins scan_call(ConductScan *scan, const Value *call)
     for (uint32_t i = 0; i < site->argument_count; i++)
         if (origins_of(scan, call, i) & ~FROM_PRIVATE)
             passed |= scan_argument(scan, call, i);
+    /* Such a callee may go through a null that has no origin here, or in our callers. */
+    if (callee->flags & ATTR_BIT(NULL_POINTER_IS_VALID) &&
+        effects_differ_on_null(scan->effects, call))
+        touch(scan, FROM_SHARED, callee->memory >> 2 * MEMORY_ARGUMENT & READ_WRITE);
     /* A `musttail` call hands on the variable arguments, pointers among them. */
     if (call->flags & FLAG_MUSTTAIL &&
         function_type_at(scan->function, scan->function->signature)->vararg)

@@ -97,6 +97,17 @@ static inline uint64_t effects_call_flags(const Effects *effects, const Value *c
            attrs_at(effects_of_call(effects, call)->callee, position)->flags;
 }
 
+/* Can the call's own flags and attributes make poison of a result of which `known` holds? */
+static inline bool call_poisons_result(const Function *function, const Value *call,
+                                       const AttrSet *known)
+{
+    const AttrSet *own = call_site(function, call)->attrs->result;
+    return call->flags & FLAGS_MAKING_POISON ||
+           own->flags & POISONING_ATTRS & ~(known->flags & ATTR_BIT(NONNULL)) ||
+           own->align_log2 > known->align_log2 ||
+           (own->range && !attrs_imply(known, own, ATTR_RANGE));
+}
+
 /* What the callee says at `position` that holds at this call. The call's own flags and attributes
  * may make poison of a result that was defined at the `ret`, so then only what is stated counts. */
 static inline const AttrSet *effects_callee_attrs(const Effects *effects, const Value *call,
@@ -105,7 +116,7 @@ static inline const AttrSet *effects_callee_attrs(const Effects *effects, const 
     const CallEffects *found = effects_of_call(effects, call);
     const CallSite *site = call_site(effects->function, call);
     if (position == AT_RESULT && found->is_deduced && !attrs_have(site->attrs->result, NOUNDEF) &&
-        (call->flags & FLAGS_MAKING_POISON || attrs_can_poison(site->attrs->result)))
+        call_poisons_result(effects->function, call, found->callee->result))
         return function_at(effects->function->module, site->callee)->attrs->result;
     return attrs_at(found->callee, position);
 }

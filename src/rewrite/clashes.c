@@ -42,14 +42,6 @@ static bool is_poisoned(const Clashes *clashes, TypeId signature, Position posit
     return positions != MAP_ABSENT && positions & position_bit(position);
 }
 
-/* Can the set make poison of a value of which `known` holds? */
-static bool poisons(const AttrSet *set, const AttrSet *known)
-{
-    return set->flags & POISONING_ATTRS & ~(known->flags & ATTR_BIT(NONNULL)) ||
-           set->align_log2 > known->align_log2 ||
-           (set->range && !attrs_imply(known, set, ATTR_RANGE));
-}
-
 static void survey_call(Clashes *clashes, const Function *function, const Value *call, Arena *arena)
 {
     const CallSite *site = call_site(function, call);
@@ -57,8 +49,7 @@ static void survey_call(Clashes *clashes, const Function *function, const Value 
     bool is_direct = id_exists(site->callee), is_musttail = call->flags & FLAG_MUSTTAIL;
     const AttrSet *known =
         is_direct ? solution_facts(clashes->solution, site->callee)->known->result : &no_attrs;
-    bool makes_poison = !attrs_demand_defined(result) &&
-                        (call->flags & FLAGS_MAKING_POISON || poisons(result, known));
+    bool makes_poison = !attrs_demand_defined(result) && call_poisons_result(function, call, known);
     clashes->calls_of[function->id.index].is_in_musttail |= is_musttail;
     if (!is_direct) {
         if (makes_poison && value_at(function, call_target(function, call))->op != OP_ASM)

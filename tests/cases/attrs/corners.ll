@@ -663,3 +663,74 @@ define void @asks_of_bundles(ptr %p) {
   %plain = call i32 @ignores(ptr %p)
   ret void
 }
+
+; The first callee writes to the byte at address 0, which is no argument memory of the outer caller.
+; FORBID attr @passes_null_to_kernel function memory(none)
+; FORBID attr @passes_null_further function memory(none)
+; EXPECT attr @passes_null function memory(none)
+define void @clears_in_kernel(ptr %p) null_pointer_is_valid {
+  store i8 0, ptr %p
+  ret void
+}
+define void @clears(ptr %p) {
+  store i8 0, ptr %p
+  ret void
+}
+define void @passes_null_to_kernel() {
+  call void @clears_in_kernel(ptr null)
+  ret void
+}
+define void @enters_kernel(ptr %p) {
+  call void @clears_in_kernel(ptr %p)
+  ret void
+}
+define void @passes_null_further() {
+  call void @enters_kernel(ptr null)
+  ret void
+}
+define void @passes_null() {
+  call void @clears(ptr null)
+  ret void
+}
+
+; The search for a handler goes on to the callers before a cleanup runs, behind a `catchswitch` too.
+; FORBID attr @cleans_up_behind_catch function nounwind
+; EXPECT attr @catches_everything function nounwind
+declare i32 @__CxxFrameHandler3(...)
+declare void @may_throw()
+define void @cleans_up_behind_catch() personality ptr @__CxxFrameHandler3 {
+  invoke void @may_throw() to label %done unwind label %dispatch
+dispatch:
+  %switch = catchswitch within none [label %handler] unwind label %cleanup
+handler:
+  %caught = catchpad within %switch [ptr @may_throw, i32 0, ptr null]
+  catchret from %caught to label %done
+cleanup:
+  %pad = cleanuppad within none []
+  unreachable
+done:
+  ret void
+}
+define void @catches_everything() personality ptr @__CxxFrameHandler3 {
+  invoke void @may_throw() to label %done unwind label %handler
+handler:
+  %caught = landingpad { ptr, i32 } catch ptr null
+  br label %done
+done:
+  ret void
+}
+
+; Only the second range turns the 7 into poison.
+; EXPECT attr @admits_seven return noundef
+; FORBID attr @refuses_seven return noundef
+define i8 @gives_seven() {
+  ret i8 7
+}
+define i8 @admits_seven() {
+  %r = call range(i8 0, 8) i8 @gives_seven()
+  ret i8 %r
+}
+define i8 @refuses_seven() {
+  %r = call range(i8 0, 7) i8 @gives_seven()
+  ret i8 %r
+}
