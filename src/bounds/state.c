@@ -27,7 +27,8 @@ static bool add_exits(Slice *slice)
 }
 
 /* Is the result decided by the operands, and for a phi by the path? Not so for `freeze`, nor for
- * floating-point results, whose NaNs and zeros may differ. */
+ * floating-point results, whose NaNs and zeros may differ, nor for a mask of a non-integral
+ * pointer. */
 static bool is_determined(Slice *slice, ValueId id)
 {
     Bounder *bounder = slice->bounder;
@@ -41,7 +42,8 @@ static bool is_determined(Slice *slice, ValueId id)
     case OP_LOAD:
         return aliases_load_is_fixed(translation_of(bounder->evolution)->aliases, id, bounder->id);
     case OP_CALL:
-        return intrinsic_info[value_intrinsic(bounder->function, value)].only_computes;
+        return intrinsic_info[value_intrinsic(bounder->function, value)].only_computes &&
+               type_is_plain_number(bounder->function->module->types, value->type);
     case OP_ICMP:
     case OP_SELECT:
     case OP_GEP:

@@ -51,7 +51,7 @@ static bool is_function_of_operands(const Function *function, const Value *value
     if (value->op == OP_CALL)
         return intrinsic_info[value_intrinsic(function, value)].only_computes &&
                value_intrinsic(function, value) != INTRINSIC_THREADLOCAL_ADDRESS;
-    if (value->op == OP_PTRTOINT || value->op == OP_PTRTOADDR)
+    if (value->op == OP_PTRTOINT || value->op == OP_PTRTOADDR || value->op == OP_ADDRSPACECAST)
         return type_is_plain_number(function->module->types,
                                     operand_value(function, value, 0)->type);
     OpForm form = op_info[value->op].form;

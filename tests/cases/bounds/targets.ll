@@ -1,5 +1,5 @@
 ; Pointers that are narrow, or that have bits beyond their address.
-target datalayout = "e-p:64:64:64:32-p1:16:16-ni:2"
+target datalayout = "e-p:64:64:64:32-p1:16:16-p3:64:64-p4:16:16-ni:2:4"
 
 ; An offset is taken modulo 2^16, so each step is 4 bytes. With %n = 40 there are 9 backedges.
 ; FORBID loop @stride_beyond_index %loop max<9
@@ -80,3 +80,67 @@ loop:
 exit:
   ret void
 }
+
+; EXPECT loop @fixed_cast %loop exact=0
+define void @fixed_cast(ptr addrspace(1) %object) mustprogress {
+entry:
+  br label %loop
+loop:
+  %seen = addrspacecast ptr addrspace(1) %object to ptr addrspace(3)
+  %address = ptrtoint ptr addrspace(3) %seen to i8
+  %more = icmp ne i8 %address, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; Refuted by a collector that moves the object after any number of rounds.
+; FORBID loop @moving_cast %loop bounded
+define void @moving_cast(ptr addrspace(2) %object) mustprogress {
+entry:
+  br label %loop
+loop:
+  %seen = addrspacecast ptr addrspace(2) %object to ptr addrspace(3)
+  %address = ptrtoint ptr addrspace(3) %seen to i8
+  %more = icmp ne i8 %address, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; EXPECT loop @fixed_mask %loop max<=255
+define void @fixed_mask(ptr addrspace(1) %object, i8 %first) mustprogress {
+entry:
+  br label %loop
+loop:
+  %x = phi i8 [ %first, %entry ], [ %next, %loop ]
+  %next = mul i8 %x, %x
+  %moves = icmp ne i8 %next, %x
+  %page = call ptr addrspace(1) @llvm.ptrmask.p1.i16(ptr addrspace(1) %object, i16 -4096)
+  %is_inside = icmp ne ptr addrspace(1) %page, %object
+  %more = or i1 %moves, %is_inside
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+declare ptr addrspace(1) @llvm.ptrmask.p1.i16(ptr addrspace(1), i16)
+
+; Refuted in the same way.
+; FORBID loop @moving_mask %loop bounded
+define void @moving_mask(ptr addrspace(4) %object, i8 %first) mustprogress {
+entry:
+  br label %loop
+loop:
+  %x = phi i8 [ %first, %entry ], [ %next, %loop ]
+  %next = mul i8 %x, %x
+  %moves = icmp ne i8 %next, %x
+  %page = call ptr addrspace(4) @llvm.ptrmask.p4.i16(ptr addrspace(4) %object, i16 -4096)
+  %is_inside = icmp ne ptr addrspace(4) %page, %object
+  %more = or i1 %moves, %is_inside
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+declare ptr addrspace(4) @llvm.ptrmask.p4.i16(ptr addrspace(4), i16)
