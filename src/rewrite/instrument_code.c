@@ -116,7 +116,8 @@ static bool is_readable(const Coder *coder, ValueId id)
            function_type_at(coder->function, value->type)->width <= INT_MAX_WIDTH;
 }
 
-/* Frozen, so that all uses of an undef agree, and a check adds no undefined behaviour. */
+/* Frozen, so that all uses of an undef agree, and a check adds no undefined behaviour. Facts
+ * describe the address of a pointer, so any other bits are cleared. */
 static Term read_value(Coder *coder, ValueId id)
 {
     const Value *value = value_at(coder->function, id);
@@ -125,8 +126,12 @@ static Term read_value(Coder *coder, ValueId id)
     Term term = {finished(&name), function_type_at(coder->function, value->type)->width};
     if (value->op == OP_INT)
         return term;
-    if (id_equal(value->type, TYPE(PTR)))
+    if (id_equal(value->type, TYPE(PTR))) {
+        unsigned address_width = function_type_at(coder->function, value->type)->index_width;
         term = compute(coder, term.width, "ptrtoint ptr %n to i%u", term, term.width);
+        if (address_width < term.width)
+            term = binary(coder, "and", term, literal(coder, int_mask(address_width), term.width));
+    }
     return compute(coder, term.width, "freeze %t", term);
 }
 

@@ -295,8 +295,22 @@ Text integer(Author *author, unsigned depth)
     return arithmetic_expression(author, depth);
 }
 
+/* As clang writes `&&` and `||`: a phi of a constant and the second test. */
+static Text short_circuit(Draft *draft, Text a, Text b, bool is_and)
+{
+    unsigned first = draft->current, second = new_block(draft), join = new_block(draft);
+    branch(draft, a, is_and ? second : join, is_and ? join : second, "");
+    open_block(draft, second);
+    go_to(draft, join, "");
+    open_block(draft, join);
+    return compute(draft, "phi i1 [ %s, %%b%u ], [ %s, %%b%u ]", is_and ? "false" : "true", first,
+                   b, second);
+}
+
 Text combine_conditions(Author *author, Text a, Text b, bool is_and)
 {
+    if (author->draft->block_count < MAX_BLOCKS / 4 && chance(author->tape, 30))
+        return short_circuit(author->draft, a, b, is_and);
     if (chance(author->tape, 50))
         return compute(author->draft,
                        is_and ? "select i1 %s, i1 %s, i1 false" : "select i1 %s, i1 true, i1 %s", a,
