@@ -220,7 +220,8 @@ static void decode_keyed(GroupReader *group, const uint64_t *fields)
     Attr attr = attr_of_key(key);
     uint16_t denied = group->of_function ? denied_by_old_key(key) : 0;
     group->set.memory_denied |= denied;
-    if (attr < ATTR_ALIGN && !denied)
+    /* A number on what we know as a flag is new and may weaken it: `dead_on_return(8)`. */
+    if (attr < ATTR_ALIGN && !denied && (form != FORM_NUMBER || attr == ATTR_NOFPCLASS))
         group->set.flags |= (uint64_t)1 << attr;
     if (key == KEY_NOCAPTURE)
         group->set.captures_denied = CAPTURE_ALL;

@@ -113,19 +113,32 @@ static inline bool is_floating(const BodyReader *reader, TypeId type)
            type_at(reader->types, type_scalar(reader->types, type))->kind == TYPE_FLOATING;
 }
 
+/* A flag that we do not know could change any fact. */
+ALWAYS_INLINE uint16_t read_flags(const BodyReader *reader, Opcode op, uint64_t field)
+{
+    if (!field)
+        return 0;
+    if (field >> flag_fields[op].width)
+        fail(reader->scratch.trap, ERROR_INPUT, reader->stream.bits.at / 8,
+             "`%s` has a flag that LLVM 11 to %d lack; the bitcode is damaged, or needs a newer "
+             "irfacts",
+             op_info[op].spelling, NEXT_RELEASE);
+    return flags_of_field(op, field);
+}
+
 void set_binary(BodyReader *reader, Value *value, uint64_t code, uint64_t flags)
 {
     const uint8_t *ops = is_floating(reader, value->type) ? float_binary_ops : int_binary_ops;
     require(reader, code < BINARY_CODES && ops[code], "an operation is unknown");
     value->op = ops[code];
-    value->flags = flags_of_field(value->op, flags);
+    value->flags = read_flags(reader, value->op, flags);
 }
 
 void set_cast(BodyReader *reader, Value *value, uint64_t code, uint64_t flags)
 {
     require(reader, code < CAST_CODES, "a cast is unknown");
     value->op = cast_ops[code];
-    value->flags = flags_of_field(value->op, flags);
+    value->flags = read_flags(reader, value->op, flags);
 }
 
 void set_compare(BodyReader *reader, Value *value, TypeId compared, uint64_t code, uint64_t flags)
@@ -134,7 +147,7 @@ void set_compare(BodyReader *reader, Value *value, TypeId compared, uint64_t cod
     require(reader, is_icmp || code < FCMP_CODES, "a comparison is unknown");
     value->op = is_icmp ? OP_ICMP : OP_FCMP;
     value->predicate = is_icmp ? icmp_predicates[code - FIRST_ICMP_CODE] : (uint8_t)code;
-    value->flags = flags_of_field(value->op, flags);
+    value->flags = read_flags(reader, value->op, flags);
     value->type = shaped_like(reader, TYPE_I(1), compared);
 }
 
@@ -150,7 +163,7 @@ static void read_unary(BodyReader *reader, Value *value)
 {
     value->type = add_operand(reader, value);
     require(reader, take(reader) == 0, "an operation is unknown");
-    value->flags = flags_of_field(OP_FNEG, take_optional(reader));
+    value->flags = read_flags(reader, OP_FNEG, take_optional(reader));
 }
 
 static void read_cast(BodyReader *reader, Value *value)
@@ -177,7 +190,7 @@ static void read_select(BodyReader *reader, Value *value)
     builder_operand(reader->builder, value, chosen.id);
     builder_operand(reader->builder, value, other);
     value->type = chosen.type;
-    value->flags = flags_of_field(OP_SELECT, take_optional(reader));
+    value->flags = read_flags(reader, OP_SELECT, take_optional(reader));
 }
 
 static void read_phi(BodyReader *reader, Value *value)
@@ -188,12 +201,12 @@ static void read_phi(BodyReader *reader, Value *value)
         builder_operand(reader->builder, value, value_of_type(reader, number, value->type));
         add_block(reader, value, take(reader));
     }
-    value->flags = flags_of_field(OP_PHI, take_optional(reader));
+    value->flags = read_flags(reader, OP_PHI, take_optional(reader));
 }
 
 static void read_gep(BodyReader *reader, Value *value)
 {
-    value->flags = flags_of_field(OP_GEP, take(reader));
+    value->flags = read_flags(reader, OP_GEP, take(reader));
     value->gep.source = take_type(reader);
     value->type = add_operand(reader, value);
     while (has_fields(reader)) {
@@ -504,7 +517,7 @@ static void read_call(BodyReader *reader, Value *value)
 {
     uint64_t attrs = take(reader), bits = take(reader);
     if (bits & CALL_HAS_FAST_MATH)
-        value->flags = flags_of_field(OP_CALL, take(reader));
+        value->flags = read_flags(reader, OP_CALL, take(reader));
     value->flags |= bits & CALL_MUSTTAIL ? FLAG_MUSTTAIL : bits & CALL_TAIL ? FLAG_TAIL : 0;
     take_call(reader, value, attrs, bits >> CALL_CONVENTION_SHIFT);
 }

@@ -11,22 +11,23 @@ const uint8_t cast_ops[] = {OP_TRUNC,    OP_ZEXT,    OP_SEXT,          OP_FPTOUI
 const uint8_t icmp_predicates[] = {ICMP_EQ,  ICMP_NE,  ICMP_UGT, ICMP_UGE, ICMP_ULT,
                                    ICMP_ULE, ICMP_SGT, ICMP_SGE, ICMP_SLT, ICMP_SLE};
 
-/* The bits are `fast` as old releases had it, `nnan` and `ninf`. */
+/* Of its eight bits, the first are `fast` as old releases had it, `nnan` and `ninf`. */
 #define FAST_MATH FLAG_FAST_MATH, FLAG_FAST_MATH, FLAG_FAST_MATH
 
 // clang-format off
-const uint8_t flag_bits[OP_COUNT][3] = {
-    [OP_ADD]  = {FLAG_NUW, FLAG_NSW}, [OP_SUB]   = {FLAG_NUW, FLAG_NSW},
-    [OP_MUL]  = {FLAG_NUW, FLAG_NSW}, [OP_SHL]   = {FLAG_NUW, FLAG_NSW},
-    [OP_UDIV] = {FLAG_EXACT},         [OP_SDIV]  = {FLAG_EXACT},
-    [OP_LSHR] = {FLAG_EXACT},         [OP_ASHR]  = {FLAG_EXACT},
-    [OP_OR]   = {FLAG_DISJOINT},      [OP_TRUNC] = {FLAG_NUW, FLAG_NSW},
-    [OP_ZEXT] = {FLAG_NNEG},          [OP_UITOFP] = {FLAG_NNEG},
-    [OP_ICMP] = {FLAG_SAMESIGN},      [OP_GEP]   = {FLAG_INBOUNDS | FLAG_NSW, FLAG_NSW, FLAG_NUW},
-    [OP_FNEG] = {FAST_MATH}, [OP_FADD]  = {FAST_MATH}, [OP_FSUB]    = {FAST_MATH},
-    [OP_FMUL] = {FAST_MATH}, [OP_FDIV]  = {FAST_MATH}, [OP_FREM]    = {FAST_MATH},
-    [OP_FCMP] = {FAST_MATH}, [OP_FPEXT] = {FAST_MATH}, [OP_FPTRUNC] = {FAST_MATH},
-    [OP_PHI]  = {FAST_MATH}, [OP_CALL]  = {FAST_MATH}, [OP_SELECT]  = {FAST_MATH},
+const FlagField flag_fields[OP_COUNT] = {
+    [OP_ADD]   = {2, {FLAG_NUW, FLAG_NSW}}, [OP_SUB]  = {2, {FLAG_NUW, FLAG_NSW}},
+    [OP_MUL]   = {2, {FLAG_NUW, FLAG_NSW}}, [OP_SHL]  = {2, {FLAG_NUW, FLAG_NSW}},
+    [OP_TRUNC] = {2, {FLAG_NUW, FLAG_NSW}}, [OP_OR]   = {1, {FLAG_DISJOINT}},
+    [OP_UDIV]  = {1, {FLAG_EXACT}},         [OP_SDIV] = {1, {FLAG_EXACT}},
+    [OP_LSHR]  = {1, {FLAG_EXACT}},         [OP_ASHR] = {1, {FLAG_EXACT}},
+    [OP_ZEXT]  = {1, {FLAG_NNEG}},          [OP_ICMP] = {1, {FLAG_SAMESIGN}},
+    [OP_GEP]   = {3, {FLAG_INBOUNDS | FLAG_NSW, FLAG_NSW, FLAG_NUW}},
+    [OP_FNEG]  = {8, {FAST_MATH}}, [OP_FADD]  = {8, {FAST_MATH}}, [OP_FSUB]    = {8, {FAST_MATH}},
+    [OP_FMUL]  = {8, {FAST_MATH}}, [OP_FDIV]  = {8, {FAST_MATH}}, [OP_FREM]    = {8, {FAST_MATH}},
+    [OP_FCMP]  = {8, {FAST_MATH}}, [OP_FPEXT] = {8, {FAST_MATH}}, [OP_FPTRUNC] = {8, {FAST_MATH}},
+    [OP_PHI]   = {8, {FAST_MATH}}, [OP_CALL]  = {8, {FAST_MATH}}, [OP_SELECT]  = {8, {FAST_MATH}},
+    [OP_SITOFP] = {8, {FAST_MATH}}, [OP_UITOFP] = {9, {FLAG_NNEG, FAST_MATH}},
 };
 // clang-format on
 
@@ -34,8 +35,9 @@ uint64_t field_of_flags(Opcode op, uint16_t flags, unsigned release)
 {
     flags |= flags & FLAG_INBOUNDS ? FLAG_NSW : 0;
     uint64_t field = 0;
-    for (unsigned bit = 0; bit < 3 && flag_bits[op][bit]; bit++)
-        if (dialect_flags(op, flags & flag_bits[op][bit], release) == flag_bits[op][bit])
+    const uint8_t *bits = flag_fields[op].bits;
+    for (unsigned bit = 0; bit < sizeof flag_fields[op].bits && bits[bit]; bit++)
+        if (dialect_flags(op, flags & bits[bit], release) == bits[bit])
             field |= 1U << bit;
     return field;
 }

@@ -9,13 +9,19 @@ enum { BINARY_CODES = 13, CAST_CODES = 14, FCMP_CODES = 16, FIRST_ICMP_CODE = 32
 extern const uint8_t int_binary_ops[BINARY_CODES], float_binary_ops[BINARY_CODES];
 extern const uint8_t cast_ops[CAST_CODES], icmp_predicates[ICMP_CODES];
 
-/* What each of the lowest bits of an operation's field of flags stands for. */
-extern const uint8_t flag_bits[OP_COUNT][3];
+/* An operation's field of flags. */
+typedef struct {
+    uint8_t width;   /* any higher bit is that of a later release */
+    uint8_t bits[4]; /* what each of the lowest stands for */
+} FlagField;
+
+extern const FlagField flag_fields[OP_COUNT];
 
 static inline uint16_t flags_of_field(Opcode op, uint64_t field)
 {
-    return (field & 1 ? flag_bits[op][0] : 0) | (field & 2 ? flag_bits[op][1] : 0) |
-           (field & 4 ? flag_bits[op][2] : 0);
+    const uint8_t *bits = flag_fields[op].bits;
+    return (field & 1 ? bits[0] : 0) | (field & 2 ? bits[1] : 0) | (field & 4 ? bits[2] : 0) |
+           (field & 8 ? bits[3] : 0);
 }
 
 /* For those of the flags that the release has. */

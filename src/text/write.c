@@ -61,9 +61,11 @@ static void patch_flags(Writer *w, ValueId instruction, uint16_t added)
     seek_operation(w, instruction);
     advance(p, scan_bare(p->at));
     const char *start = p->token_end;
-    for (Word word; (word = peek_word(p)).keyword.class == WORD_FLAG &&
-                    word.keyword.meaning & ~FLAG_FAST_MATH;)
+    for (Word word; (word = peek_word(p)).keyword.class == WORD_FLAG;) {
         advance(p, word.end);
+        if (!(word.keyword.meaning & ~FLAG_FAST_MATH)) /* these stay, and must come first */
+            start = p->token_end;
+    }
     put_flags(patch(w, start, p->token_end), value->op, flags);
 }
 

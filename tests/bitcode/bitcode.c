@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "bitcode/bitcode.h"
+#include "bitcode/operations.h"
 #include "describe.h"
 #include "harness/harness.h"
 #include "harness/program.h"
@@ -79,14 +80,16 @@ static void assert_same_lines(Str of_text, Str of_bitcode)
 }
 
 /* New values have names only in text, and debug records may stand before or after one, which can
- * change how metadata is numbered. So the records go to the end, and the numbers go. */
+ * change how metadata is numbered. So the records go to the end, and the numbers go. Comments go
+ * too, since they list predecessors in the order of a use list. */
 static Str normalised(Crew *crew, Str bitcode)
 {
     assert_non_null(bitcode.bytes);
     Str text = piped(crew, "opt-$V -S -discard-value-names", bitcode);
     assert_non_null(text.bytes);
     return piped(crew,
-                 "sed -E 's/![0-9]+/!N/g; /^!/d' | awk '/#dbg_|@llvm.dbg/ { late[n++] = $0; next } "
+                 "sed -E 's/![0-9]+/!N/g; /^!/d; s/; preds.*//' | "
+                 "awk '/#dbg_|@llvm.dbg/ { late[n++] = $0; next } "
                  "{ print } END { for (i = 0; i < n; i++) print late[i] }'",
                  text);
 }
@@ -223,6 +226,33 @@ static void refuses_several_modules(Crew *crew)
     assert_non_null(strstr(refusal(crew, both), "llvm-modextract"));
 }
 
+/* The two modules first differ in the lowest bit of the flags, which has two others above it. */
+static void refuses_a_flag_of_a_later_release(Crew *crew)
+{
+    Str nuw = assembled(crew, STR("define i8 @f(i8 %x) { %a = add nuw i8 %x, 1 ret i8 %a }")),
+        nsw = assembled(crew, STR("define i8 @f(i8 %x) { %a = add nsw i8 %x, 1 ret i8 %a }"));
+    char *bytes = NEW_COPY(keep_of(crew), char, nuw.bytes, nuw.length);
+    size_t bit = 0;
+    while (!((nuw.bytes[bit / 8] ^ nsw.bytes[bit / 8]) >> bit % 8 & 1))
+        bit++;
+    bit++;
+    bytes[bit / 8] ^= (char)(1 << bit % 8);
+    assert_null(refusal(crew, (Str){bytes, nuw.length}));
+    bit++;
+    bytes[bit / 8] ^= (char)(1 << bit % 8);
+    assert_non_null(strstr(refusal(crew, (Str){bytes, nuw.length}), "`add` has a flag"));
+}
+
+/* The fields are those that LLVM 23 writes for `ninf`, `nnan nneg` and `reassoc`. */
+static void knows_fast_math_on_conversions(Crew *crew)
+{
+    (void)crew;
+    assert_int_equal(flags_of_field(OP_SITOFP, 4), FLAG_FAST_MATH);
+    assert_int_equal(flags_of_field(OP_UITOFP, 8), FLAG_FAST_MATH);
+    assert_int_equal(flags_of_field(OP_UITOFP, 5), FLAG_FAST_MATH | FLAG_NNEG);
+    assert_int_equal(flags_of_field(OP_UITOFP, 256), 0);
+}
+
 static void survives_flipped_bits(Crew *crew)
 {
     uint64_t seed = 1;
@@ -261,6 +291,8 @@ int main(int count, char **arguments)
         TEST(copies_a_module_without_edits),
         TEST(says_that_a_file_is_cut_short),
         TEST(refuses_several_modules),
+        TEST(refuses_a_flag_of_a_later_release),
+        TEST(knows_fast_math_on_conversions),
         TEST(survives_flipped_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -170,6 +170,15 @@ static void flags_come_in_their_usual_order(Crew *crew)
                             "%c = icmp samesign ult i8 %x, 1 ret void }");
 }
 
+static void fast_math_flags_stay_in_front(Crew *crew)
+{
+    Editor editor = editor_for(
+        crew, 0, "define void @f(i8 %x) { %a = uitofp ninf nsz i8 %x to half ret void }");
+    edit(&editor, "%a", (Edit){.kind = EDIT_FLAGS, .flags = FLAG_NNEG});
+    assert_written(&editor,
+                   "define void @f(i8 %x) { %a = uitofp ninf nsz nneg i8 %x to half ret void }");
+}
+
 static void new_instructions_take_the_location(Crew *crew)
 {
     Editor editor = editor_for(crew, 0,
@@ -293,6 +302,7 @@ int main(void)
         TEST(old_releases_get_old_spellings),
         TEST(arguments_are_found_among_brackets),
         TEST(flags_come_in_their_usual_order),
+        TEST(fast_math_flags_stay_in_front),
         TEST(new_instructions_take_the_location),
         TEST(removal_leaves_a_gap),
         TEST(removal_renumbers_for_old_releases),
