@@ -17,7 +17,7 @@ typedef struct {
     LoopId loop;
     const Loop *shape;
     BlockId only_exit;        /* the one block from which a defined run can leave, or NO_BLOCK */
-    ValueId dead_branch;      /* one whose way out to `unreachable` that ignores, or NO_VALUE */
+    ValueId dead_branch;      /* a branch to `unreachable` that `only_exit` ignores, or NO_VALUE */
     Assumptions *assumptions; /* null unless the count is to be predicated */
 } Counting;
 
