@@ -134,8 +134,9 @@ static void verify_attrs(const Verifier *v, const AttrSet *set, TypeId type, Typ
                                  ATTR_BIT(BYREF) | ATTR_BIT(INALLOCA) | ATTR_BIT(PREALLOCATED);
     if (set == &no_attrs)
         return;
-    if (type.index != TYPE_INDEX_PTR && (set->flags & of_pointers || set->dereferenceable ||
-                                         set->dereferenceable_or_null || set->align_log2))
+    /* `align` may stand anywhere: LLVM 11 leaves it behind when it makes a result `void`. */
+    if (type.index != TYPE_INDEX_PTR &&
+        (set->flags & of_pointers || set->dereferenceable || set->dereferenceable_or_null))
         require(v, scalar_of(v, type)->kind == TYPE_POINTER,
                 "has an attribute for pointers on a value of type {}; remove it", type);
     if (set->range)

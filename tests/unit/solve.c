@@ -245,12 +245,23 @@ static void noipa_keeps_a_body_from_its_callers(Crew *crew)
 #undef MODULE
 }
 
+static void align_says_nothing_of_what_is_no_pointer(Crew *crew)
+{
+    const char *module = "define internal align 8 void @f(i8 align 8 %x) { ret void }\n"
+                         "define i8 @g(i8 align 8 %x) {\n"
+                         "  call align 8 void @f(i8 %x)\n"
+                         "  %low = and i8 %x, 7\n"
+                         "  ret i8 %low\n}";
+    assert_non_null(strstr(annotated(program_of(crew, module), crew).bytes, "range(i8 0, 8)"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(any_number_of_threads_gives_the_same), TEST(a_second_run_weakens_nothing),
-        TEST(annotations_respect_what_is_there),    TEST(facts_cross_a_long_chain),
-        TEST(components_are_the_cycles_in_order),   TEST(the_library_table_is_sorted),
-        TEST(attributes_that_clash_are_left_out),   TEST(noipa_keeps_a_body_from_its_callers)};
+        TEST(any_number_of_threads_gives_the_same),    TEST(a_second_run_weakens_nothing),
+        TEST(annotations_respect_what_is_there),       TEST(facts_cross_a_long_chain),
+        TEST(components_are_the_cycles_in_order),      TEST(the_library_table_is_sorted),
+        TEST(attributes_that_clash_are_left_out),      TEST(noipa_keeps_a_body_from_its_callers),
+        TEST(align_says_nothing_of_what_is_no_pointer)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,3 +25,8 @@ define i32 @walk(%node* byval, %number) readonly {
 
 !0 = !DILocalVariable(name: "n")
 !1 = !DIExpression()
+
+define internal align 8 void @trimmed(i32 align 4) {
+  %2 = call align 4 i32 @walk(%node* byval @first, i32 align 2 %0)
+  ret void
+}
