@@ -225,9 +225,9 @@ static void load(Call *call)
     IrfModule *module = call->module;
     Trap *trap = call->arena.trap;
     unsigned release = source->options.llvm_release;
-    if (release && (release < OLDEST_RELEASE || release > NEXT_RELEASE))
+    if (release && (release < OLDEST_RELEASE || release > NEWEST_RELEASE))
         call_refuse(call, "cannot write for LLVM %u; name a release from %d to %d", release,
-                    OLDEST_RELEASE, NEXT_RELEASE);
+                    OLDEST_RELEASE, NEWEST_RELEASE);
     double start = clock_seconds();
     if (source->path && (source->descriptor = open(source->path, O_RDONLY | O_CLOEXEC)) < 0)
         fail_by_errno(trap, "cannot open the file");
@@ -242,8 +242,8 @@ static void load(Call *call)
     if (source->options.threads == 0)
         module->crew.count =
             (uint32_t)MIN_OF(module->crew.count, 1 + module->input.length / BYTES_PER_THREAD);
-    LoadOptions options = {MIN_OF(release, NEWEST_RELEASE)};
-    program_load(&module->program, input_text(&module->input), options, &module->crew);
+    program_load(&module->program, input_text(&module->input), (LoadOptions){release},
+                 &module->crew);
     module->name = str_copy(call->keep, str_of(source->name)).bytes;
     module_clock(module, PHASE_READ, &start);
 }

@@ -122,7 +122,7 @@ ALWAYS_INLINE uint16_t read_flags(const BodyReader *reader, Opcode op, uint64_t 
         fail(reader->scratch.trap, ERROR_INPUT, reader->stream.bits.at / 8,
              "`%s` has a flag that LLVM 11 to %d lack; the bitcode is damaged, or needs a newer "
              "irfacts",
-             op_info[op].spelling, NEXT_RELEASE);
+             op_info[op].spelling, NEWEST_RELEASE);
     return flags_of_field(op, field);
 }
 

@@ -134,7 +134,7 @@ static Type shape_of(BitcodeFile *file, const TypeRecord *record, Arena *arena)
     default:
         fail(arena->trap, ERROR_INPUT, record->bits.at / 8,
              "the bitcode has a kind of type (%u) that LLVM %d lacks; use a newer irfacts",
-             record->code, NEWEST_RELEASE);
+             record->code, USUAL_RELEASE);
     }
 }
 

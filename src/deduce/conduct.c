@@ -1,6 +1,7 @@
 /* The pass that finds what a function may do. Each value carries the set of pointers that it may be
  * based on, and each use of it is charged to all of those. */
 #include "deduce/conduct_scan.h"
+#include "ir/dialect.h"
 
 enum {
     READ_WRITE = MEMORY_READ | MEMORY_WRITE,
@@ -74,8 +75,13 @@ static void scan_access(ConductScan *scan, const Value *access)
         use(scan, origins, CAPTURE_ADDRESS);
         how = READ_WRITE;
     }
+    bool is_ordered = access->access.ordering > ORDER_UNORDERED;
+    if (is_ordered && function->module->release >= RELEASE_OF_SYNC_EFFECTS) {
+        how = READ_WRITE;
+        does(scan, access->access.ordering > ORDER_MONOTONIC ? MEMORY_ALL : 0);
+    }
     use(scan, origins, how << USE_ACCESS_SHIFT);
-    touch(scan, origins, access->access.ordering > ORDER_UNORDERED ? READ_WRITE : how);
+    touch(scan, origins, is_ordered ? READ_WRITE : how);
     if (access->op == OP_STORE)
         use(scan, origins_of(scan, access, 0), ESCAPE);
     else

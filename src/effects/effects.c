@@ -1,6 +1,7 @@
 #include "effects/effects.h"
 
 #include "effects/library.h"
+#include "ir/dialect.h"
 
 enum {
     READ_WRITE = MEMORY_READ | MEMORY_WRITE,
@@ -137,23 +138,25 @@ static unsigned effects_of_a_call(const CallEffects *call)
            (call->flags & ATTR_BIT(RETURNS_TWICE) ? MAY_RETURN_TWICE : 0);
 }
 
-/* A volatile write may stop the program; a volatile read may not. A monotonic access orders
- * nothing, but a loop may well wait on one. */
-static unsigned effects_of_access(const Value *access)
+/* A volatile write may stop the program. A monotonic access orders nothing, but a loop may well
+ * wait on one. */
+static unsigned effects_of_access(const Module *module, const Value *access)
 {
     unsigned found =
         (access->op != OP_STORE ? MAY_READ : 0) | (access->op != OP_LOAD ? MAY_WRITE : 0);
-    if (access->flags & FLAG_VOLATILE)
-        found |= VOLATILE_EFFECTS | (found & MAY_WRITE ? MAY_STOP : 0);
+    if (access->flags & FLAG_VOLATILE) {
+        bool may_stop = found & MAY_WRITE || module->release >= RELEASE_OF_STOPPING_LOADS;
+        found |= VOLATILE_EFFECTS | (may_stop ? MAY_STOP : 0);
+    }
     if (access->access.ordering != NOT_ATOMIC)
         found |= MAY_PROGRESS;
     bool is_signal_fence = access->op == OP_FENCE && access->access.single_thread;
     if (access->access.ordering > ORDER_MONOTONIC && !is_signal_fence)
-        found |= MAY_SYNC;
+        found |= MAY_SYNC | (module->release >= RELEASE_OF_SYNC_EFFECTS ? MAY_FREE : 0);
     return found;
 }
 
-static unsigned effects_of_instruction(const Value *value)
+static unsigned effects_of_instruction(const Module *module, const Value *value)
 {
     switch (value->op) {
     case OP_LOAD:
@@ -161,7 +164,7 @@ static unsigned effects_of_instruction(const Value *value)
     case OP_CMPXCHG:
     case OP_ATOMICRMW:
     case OP_FENCE:
-        return effects_of_access(value);
+        return effects_of_access(module, value);
     case OP_VA_ARG:
         return MAY_READ | MAY_WRITE;
     case OP_CATCHPAD: /* it may copy the exception, and `catchret` may destroy it */
@@ -205,7 +208,8 @@ Effects *effects_new(const Function *function, const Summaries *summaries, Arena
             if (values[i].op < OP_LOAD || values[i].op == OP_BR)
                 continue;
             if (!op_is_call(values[i].op)) {
-                fixed |= of_value[i] = (uint8_t)effects_of_instruction(&values[i]);
+                fixed |= of_value[i] =
+                    (uint8_t)effects_of_instruction(function->module, &values[i]);
                 continue;
             }
             effects->call_ids[effects->call_count++] = (ValueId){i};

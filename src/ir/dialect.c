@@ -18,6 +18,7 @@ static const uint8_t release_of_attr[ATTR_COUNT] = {
     [ATTR_WRITABLE] = 18,
     [ATTR_RANGE] = 19,
     [ATTR_DEAD_ON_RETURN] = 21,
+    [ATTR_NOIPA] = 23,
     [ATTR_CAPTURES] = RELEASE_OF_CAPTURES,
     [ATTR_MEMORY] = RELEASE_OF_MEMORY,
     [ATTR_NOFPCLASS] = 17,

@@ -17,6 +17,10 @@ enum {
     RELEASE_OF_CAPTURES = 21, /* before: nocapture */
     RELEASE_OF_ERRNO_MEMORY = 21,
     RELEASE_OF_TARGET_MEMORY = 22,
+    RELEASE_OF_NAMED_FLOATS = 23,   /* +inf, -nan(0x1), f0x3F81 */
+    RELEASE_OF_STOPPING_LOADS = 23, /* before: only a volatile write may stop the program */
+    /* From it on, `nofree` and `memory` count what other threads do by synchronising. */
+    RELEASE_OF_SYNC_EFFECTS = 23,
 };
 
 /* The first release that has the attribute; 0 if all have. */

@@ -50,9 +50,8 @@ typedef struct {
     Str (*instruction_text)(const Function *function, Origin origin);
 } LazyReader;
 
-/* We write no dialect after NEWEST_RELEASE's. The next release takes that, and we read its files.
- */
-enum { NEWEST_RELEASE = 22, NEXT_RELEASE = 23 };
+/* We follow the LangRef of the usual release, and any stricter rule of the module's own. */
+enum { USUAL_RELEASE = 22, NEWEST_RELEASE = 23 };
 
 struct Module {
     Str input; /* followed by at least INPUT_PADDING zero bytes */

@@ -71,10 +71,11 @@ static uint16_t parse_memory(Parser *p)
         for (MemoryKind kind = 0; kind < MEMORY_KINDS; kind++)
             if (kinds >> kind & 1)
                 allowed = (allowed & ~MEMORY_AT(kind, ANY_ACCESS)) | MEMORY_AT(kind, access);
-        if (kinds == 1 << MEMORY_ERRNO)
-            needs_release(p, RELEASE_OF_ERRNO_MEMORY);
-        else if (!kinds || kinds >> MEMORY_TARGET0)
-            needs_release(p, RELEASE_OF_TARGET_MEMORY);
+        if (__builtin_popcount(kinds) != 1)
+            needs_release(p, NEWEST_RELEASE);
+        else if (kinds >> MEMORY_ERRNO)
+            needs_release(p, kinds >> MEMORY_TARGET0 ? RELEASE_OF_TARGET_MEMORY
+                                                     : RELEASE_OF_ERRNO_MEMORY);
     }
     return (uint16_t)(MEMORY_ALL & ~(allowed | MEMORY_ALL_READS * anywhere));
 }

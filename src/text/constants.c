@@ -1,5 +1,6 @@
 /* The grammar of operands that are not locals, and of what instructions share with constant
  * expressions. */
+#include "ir/dialect.h"
 #include "ir/verify.h"
 #include "text/reader.h"
 #include "text/skip.h"
@@ -97,6 +98,8 @@ static ValueId parse_opaque_number(TextReader *r, TypeId type)
     Parser *p = &r->parser;
     const char *at = p->at;
     bool is_float = !at_integer(p) || starts_with(at + (*at == '-'), "0x");
+    if (char_is(at[*at == '+' || *at == '-'], CHAR_LETTER) && is_float)
+        needs_release(p, RELEASE_OF_NAMED_FLOATS);
     skip_constant(p);
     is_float |= memchr(at, '.', (size_t)(p->token_end - at)) != NULL;
     require_type(p, at, kind_of(p, type) == (is_float ? TYPE_FLOATING : TYPE_INTEGER), type);

@@ -48,6 +48,7 @@ static const KeywordRow rows[] = {
      "coro_only_destroy_when_complete disable_sanitizer_instrumentation fn_ret_thunk_extern "
      "hybrid_patchable", {WORD_OTHER_ATTR, 0, OTHER_ATTR_IGNORED}},
     {"nocreateundeforpoison", {WORD_OTHER_ATTR, 22, OTHER_ATTR_IGNORED}},
+    {"denormal_fpenv flatten nooutline", {WORD_OTHER_ATTR, 23, OTHER_ATTR_IGNORED}},
     {"allockind", {WORD_OTHER_ATTR, 15, OTHER_ATTR_ALLOCKIND}},
     {"allocsize +nocapture +vscale_range", {WORD_OTHER_ATTR, 0, OTHER_ATTR_ALLOCSIZE}},
     {"argmemonly +inaccessiblememonly +inaccessiblemem_or_argmemonly",
@@ -80,8 +81,9 @@ static const KeywordRow rows[] = {
     {"to target module source_filename deplibs x86_mmx global constant alias ifunc define declare "
      "attributes uselistorder uselistorder_bb externally_initialized addrspace "
      "+dso_preemptable default dllimport dllexport unnamed_addr local_unnamed_addr "
-     "+hidden protected +dso_local +thread_local +comdat prefalign +section partition gc code_model "
+     "+hidden protected +dso_local +thread_local +comdat +section partition gc code_model "
      "+prefix prologue personality", {WORD_RESERVED, 0, RESERVED_OTHER}},
+    {"prefalign", {WORD_RESERVED, 23, RESERVED_WITH_GROUP}},
 };
 #undef AS_TYPE_ROW
 // clang-format on

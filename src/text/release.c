@@ -10,7 +10,7 @@
 enum { LAST_RELEASE_WITH_TYPED_POINTERS = 16, RELEASE_OF_UNSIZED_LIFETIMES = 22 };
 
 /* The first minor version of Rust 1 that came with each release from 12 on. */
-static const uint8_t rust_versions[] = {52, 56, 60, 65, 70, 73, 78, 82, 87, 91, 95};
+static const uint8_t rust_versions[] = {52, 56, 60, 65, 70, 73, 78, 82, 87, 91, 95, 99};
 enum { RELEASE_OF_FIRST_RUST_VERSION = 12 };
 
 static unsigned number_after(const char *text, const char *words)
@@ -78,5 +78,5 @@ void text_settle_dialect(Module *module, Arena scratch)
     if (producer)
         module->release = MAX_OF(oldest, MIN_OF(producer, newest));
     else
-        module->release = newest < NEWEST_RELEASE ? oldest : NEWEST_RELEASE;
+        module->release = newest < NEWEST_RELEASE ? oldest : MAX_OF(oldest, USUAL_RELEASE);
 }

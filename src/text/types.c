@@ -105,7 +105,7 @@ static TypeId parse_new_compound_type(Parser *p)
         shape = (Type){.kind = TYPE_VECTOR, .length = 1, .element = TYPE_I(64)};
     else if (p->at[0] == 'b' && is_digit(p->at[1]))
         reject(p, p->at, "`%s` is a byte type, which LLVM %d lacks; use a newer irfacts",
-               show_token(p, p->at), NEWEST_RELEASE);
+               show_token(p, p->at), USUAL_RELEASE);
     else
         expected(p, "a type");
     unnest(p);

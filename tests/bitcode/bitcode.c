@@ -13,7 +13,7 @@
 
 /* Set by `main`. The release is that of the LLVM tools to run. */
 static glob_t inputs;
-static unsigned release = NEWEST_RELEASE;
+static unsigned release = USUAL_RELEASE;
 static uint64_t seed_count = 1;
 
 /* What a shell command makes of `input`; the bytes are null if it fails. `$V` is the release. */
@@ -137,7 +137,7 @@ static void keeps_calls_of_debug_intrinsics(Crew *crew)
     assert_true(program->module.has_typed_pointers);
     assert_int_equal(program->module.lazy->bindings(function, keep_of(crew)).count, 3);
     check_bitcode(crew, bitcode);
-    release = NEWEST_RELEASE;
+    release = USUAL_RELEASE;
 }
 
 static void takes_the_release_from_the_producer(Crew *crew)

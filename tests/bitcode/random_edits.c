@@ -159,7 +159,7 @@ static void edit_instruction(const Editor *editor, ValueId id)
     } else if (one_in(editor, 2)) {
         uint16_t flags = random_next(editor->seed) & FLAGS_MAKING_POISON;
         vec_push(editor->arena, editor->edits,
-                 (Edit){EDIT_FLAGS, id, .flags = dialect_flags(value->op, flags, NEWEST_RELEASE)});
+                 (Edit){EDIT_FLAGS, id, .flags = dialect_flags(value->op, flags, USUAL_RELEASE)});
     }
 }
 

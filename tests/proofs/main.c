@@ -57,7 +57,7 @@ static void run_case(void *context)
             put_char(&text, character);
     }
     const Program *program =
-        program_of_bytes(&job->crew, buffer_text(&text), (LoadOptions){NEWEST_RELEASE});
+        program_of_bytes(&job->crew, buffer_text(&text), (LoadOptions){USUAL_RELEASE});
     Z3_config config = Z3_mk_config();
     Z3_context z3 = Z3_mk_context(config);
     Z3_del_config(config);

@@ -341,7 +341,13 @@ static void the_release_is_the_oldest_that_fits(Crew *crew)
         {BY("clang version 14.0.6") "declare void @f(ptr captures(none))", 21},
         {BY("Apple clang version 17.0.0") PRINTED "declare void @f(ptr nocapture)", 15},
         {BY("rustc version 1.85.0 (4d91de4e4 2025-02-17)") "declare void @f(ptr)", 19},
-        {BY("clang version 25.0.0") "declare void @f(ptr)", 22},
+        {BY("clang version 25.0.0") "declare void @f(ptr)", 23},
+        {BY("rustc version 1.99.0") "declare void @f(ptr)", 23},
+        {"declare void @f() memory(read, target_mem0: none)", 22},
+        {"declare void @f() memory(read, target_mem: none)", 23},
+        {"declare void @f() denormal_fpenv(ieee)", 23},
+        {"define float @f() { ret float -1.0 }", 22},
+        {"define float @f() { ret float -inf }", 23},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         if (program_of(crew, rows[i].text)->module.release != rows[i].release)

@@ -168,7 +168,7 @@ static void load_rewritten(Court *court, Edits edits, Program *program, Machine 
     Buffer out = {.arena = keep};
     program_write(&court->program, &edits, &out, court->crew);
     *program = (Program){0};
-    program_load(program, padded(&out), (LoadOptions){NEWEST_RELEASE}, court->crew);
+    program_load(program, padded(&out), (LoadOptions){USUAL_RELEASE}, court->crew);
     load_machine(court, machine, &program->module, NULL);
 }
 
@@ -204,7 +204,7 @@ void trial_run(Court *court, Str text, uint64_t seed)
     court->is_exhaustive = true;
     court->tally->modules++;
     court->program = (Program){0};
-    program_load(&court->program, text, (LoadOptions){NEWEST_RELEASE}, court->crew);
+    program_load(&court->program, text, (LoadOptions){USUAL_RELEASE}, court->crew);
     court->solution = solve(&court->program, (SolveOptions){0}, court->crew);
     court->seed = seed;
     load_machines(court);
