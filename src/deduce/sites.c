@@ -222,7 +222,7 @@ static void define_result(Walk *walk, ValueId id, const Value *call)
     const Function *function = walk->function;
     const CallSite *site = call_site(function, call);
     const AttrSet *own = site->attrs->result;
-    bool may_poison = (attrs_have(own, NONNULL) || own->align_log2) && !attrs_have(own, NOUNDEF);
+    bool may_poison = attrs_can_poison(own) && !attrs_have(own, NOUNDEF);
     bool is_linked = effects_of_call(walk->effects, call)->is_deduced && !may_poison &&
                      !effects_differ_on_null(walk->effects, call);
     define(walk, origin_facts(walk->effects, id),

@@ -138,6 +138,25 @@ static bool address_may_be_reused(const Mover *mover)
     return blocked(mover, BLOCKED_BLOCK_ESCAPES, mover->shows_address);
 }
 
+/* The bytes that the program may use: an attribute of the result may promise more than were asked
+ * for. 0 if they are not known. */
+static uint64_t block_size(const Mover *mover, const Value *call)
+{
+    uint64_t size = 0;
+    if (!allocation_size(mover->function, call, mover->allocator, &size) || !size)
+        return 0;
+    AttrSet result = effects_call_attrs(mover->analysis->effects, call, AT_RESULT);
+    return MAX_OF(size, MAX_OF(result.dereferenceable, result.dereferenceable_or_null));
+}
+
+/* A slot may lie at address 0 where that is valid. The program takes it for a failure, unless the
+ * allocator has promised never to give null. */
+static bool may_break_nonnull(const Mover *mover, const Value *call)
+{
+    return null_is_valid(mover->function, call->type) &&
+           effects_call_flags(mover->analysis->effects, call, AT_RESULT) & ATTR_BIT(NONNULL);
+}
+
 /* In a coroutine or beside `setjmp`, the frame does not follow the control flow that we see. */
 static bool may_move(Mover *mover, const Value *call, uint64_t size)
 {
@@ -145,7 +164,7 @@ static bool may_move(Mover *mover, const Value *call, uint64_t size)
     if (call->op != OP_CALL || call->flags & FLAG_MUSTTAIL || !id_equal(call->type, TYPE(PTR)) ||
         function->module->has_typed_pointers ||
         function->module->types->layout.alloca_address_space || body_is_opaque(function) ||
-        mover->analysis->effects->of_function & MAY_RETURN_TWICE)
+        mover->analysis->effects->of_function & MAY_RETURN_TWICE || may_break_nonnull(mover, call))
         return blocked(mover, BLOCKED_FRAME_UNSUITED, mover->call);
     if (!size || size > LARGEST_BLOCK || mover->growth + size > LARGEST_GROWTH ||
         !find_alignment(mover, call))
@@ -219,9 +238,7 @@ void heap_to_stack_add(Folder *folder)
             !cfg_is_reachable(&analysis->flow->cfg, call->block))
             continue;
         mover.call = id;
-        uint64_t size = 0;
-        if (!allocation_size(function, call, mover.allocator, &size))
-            size = 0;
+        uint64_t size = block_size(&mover, call);
         TraceMark mark = trace_open(analysis->trace);
         if (!may_move(&mover, call, size)) {
             trace_give_up(analysis->trace, mark, topic_of_value(TOPIC_REWRITE, function, id));

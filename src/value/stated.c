@@ -179,13 +179,17 @@ static bool is_scattered(Range range)
            (Int)range.smax - (Int)range.smin > nearly_all;
 }
 
-/* A load through an address based on a global reads within it, or is undefined. */
+/* A load through an address based on a global reads within it, or is undefined. An `i24` has a
+ * byte of padding at its end, which is within it and not among the bytes that are kept. */
 static Known of_table(const Function *function, const Value *load, unsigned width, Trace *trace)
 {
     TableAddress address;
     if (width % 8 || !find_table(function, load, &address))
         return known_nothing(width);
-    int64_t last = (int64_t)size_of(function, address.global->content_type) - width / 8;
+    const Type *table = function_type_at(function, address.global->content_type);
+    if (table->size != table->stride)
+        return known_nothing(width);
+    int64_t last = (int64_t)table->size - width / 8;
     int64_t stride = (int64_t)address.stride, first = address.offset;
     if (stride)
         first = (first % stride + stride) % stride;

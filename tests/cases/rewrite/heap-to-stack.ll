@@ -43,6 +43,41 @@ define void @any_alignment(i64 %alignment) {
   ret void
 }
 
+; The program may use all the bytes that the result is said to have.
+; EXPECT drops @rounded_up call:@pool_take
+; EXPECT keeps @whole_page call:@pool_take
+declare ptr @pool_take(i64) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="other"
+define void @rounded_up() {
+  %block = call dereferenceable(64) ptr @pool_take(i64 8)
+  call void @reads(ptr %block)
+  call void @other_free(ptr %block)
+  ret void
+}
+
+define void @whole_page() {
+  %block = call dereferenceable_or_null(4096) ptr @pool_take(i64 8)
+  call void @reads(ptr %block)
+  call void @other_free(ptr %block)
+  ret void
+}
+
+; Here a slot may lie at address 0.
+; EXPECT drops @may_give_null call:@pool_take
+; EXPECT keeps @never_gives_null call:@pool_take
+define void @may_give_null() null_pointer_is_valid {
+  %block = call ptr @pool_take(i64 8)
+  call void @reads(ptr %block)
+  call void @other_free(ptr %block)
+  ret void
+}
+
+define void @never_gives_null() null_pointer_is_valid {
+  %block = call nonnull ptr @pool_take(i64 8)
+  call void @reads(ptr %block)
+  call void @other_free(ptr %block)
+  ret void
+}
+
 ; EXPECT drops @each_round call:@malloc
 define void @each_round(i1 %again) {
 entry:

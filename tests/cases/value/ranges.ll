@@ -61,6 +61,19 @@ define void @tables(i64 %i) {
   ret void
 }
 
+; Refuted by %i = 3, which reads the padding.
+; FORBID range @padded_table %byte 5..5
+; EXPECT range @padded_table %whole 5..5
+@three_bytes = constant i24 328965
+@four_bytes = constant i32 84215045
+define void @padded_table(i64 %i) {
+  %a = getelementptr inbounds i8, ptr @three_bytes, i64 %i
+  %byte = load i8, ptr %a
+  %b = getelementptr inbounds i8, ptr @four_bytes, i64 %i
+  %whole = load i8, ptr %b
+  ret void
+}
+
 ; EXPECT range @objects %low 0..0
 ; FORBID range @objects %more 0..0
 define void @objects() {
