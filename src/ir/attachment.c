@@ -17,6 +17,7 @@ Attachment attachment_named(Str name)
         [ATTACHED_RANGE] = "range",
         [ATTACHED_NONNULL] = "nonnull",
         [ATTACHED_NOUNDEF] = "noundef",
+        [ATTACHED_NOFPCLASS] = "nofpclass",
         [ATTACHED_ALIGN] = "align",
         [ATTACHED_DEREFERENCEABLE] = "dereferenceable",
         [ATTACHED_DEREFERENCEABLE_OR_NULL] = "dereferenceable_or_null",
@@ -108,15 +109,19 @@ static const AttrRange *range_around(const MetaNode *node, Arena *keep)
 
 static AttrSet decode_promise(Builder *builder, Attachment kind, MetaId id, Arena scratch)
 {
-    if (kind == ATTACHED_NONNULL || kind == ATTACHED_NOUNDEF)
-        return (AttrSet){.flags = kind == ATTACHED_NONNULL ? ATTR_BIT(NONNULL) : ATTR_BIT(NOUNDEF)};
+    static const uint64_t flag_of[ATTACHED_ALIGN] = {[ATTACHED_NONNULL] = ATTR_BIT(NONNULL),
+                                                     [ATTACHED_NOUNDEF] = ATTR_BIT(NOUNDEF),
+                                                     [ATTACHED_NOFPCLASS] = ATTR_BIT(NOFPCLASS)};
+    if (kind < COUNT_OF(flag_of) && flag_of[kind])
+        return (AttrSet){.flags = flag_of[kind]};
     MetaNode node = read_tuple(builder->module, id, &scratch);
     if (!all_integers(&node))
         return no_attrs;
     uint64_t number = (uint64_t)node.items[0].integer;
     switch (kind) {
-    case ATTACHED_RANGE:
-        return (AttrSet){.range = range_around(&node, builder->keep)};
+    case ATTACHED_RANGE: /* the gaps within the one range make poison too */
+        return (AttrSet){.flags = node.item_count > 2 ? ATTR_BIT(UNREAD_RANGE) : 0,
+                         .range = range_around(&node, builder->keep)};
     case ATTACHED_ALIGN:
         return (AttrSet){.align_log2 = (uint8_t)(int_trailing_zeros(number, 0) % 33)};
     case ATTACHED_DEREFERENCEABLE:
@@ -138,9 +143,11 @@ static const AttrSet *promise_of(Builder *builder, Attachment kind, MetaId id, A
     return builder->decoded_sets.items[*known];
 }
 
+/* Of two ranges only one is kept. */
 static const AttrSet *joined(const AttrSet *a, const AttrSet *b, Arena *keep)
 {
     AttrSet both = attrs_union(a, b);
+    both.flags |= a->range && b->range ? ATTR_BIT(UNREAD_RANGE) : 0;
     return NEW_COPY(keep, AttrSet, &both, 1);
 }
 
@@ -151,7 +158,8 @@ static void add_promise(Builder *builder, Value *value, Attachment kind, const A
     if (kind == ATTACHED_RANGE) {
         if (!promise->range || promise->range->width != type_int_width(value->type))
             promise = &unread_range;
-    } else if (kind != ATTACHED_NOUNDEF && !type_is_pointer(builder->module->types, value->type)) {
+    } else if (kind != ATTACHED_NOUNDEF && kind != ATTACHED_NOFPCLASS &&
+               !type_is_pointer(builder->module->types, value->type)) {
         return;
     }
     if (op_is_call(value->op)) {
