@@ -22,6 +22,7 @@ Attachment attachment_named(Str name)
         [ATTACHED_DEREFERENCEABLE] = "dereferenceable",
         [ATTACHED_DEREFERENCEABLE_OR_NULL] = "dereferenceable_or_null",
         [ATTACHED_INVARIANT_LOAD] = "invariant.load",
+        [ATTACHED_INVARIANT_GROUP] = "invariant.group",
     };
     return (Attachment)index_of(name, names, COUNT_OF(names));
 }
@@ -191,8 +192,10 @@ void builder_attach(Builder *builder, ValueId instruction, Attachment kind, Meta
             block->loop_metadata = node;
             block->must_progress = loop_must_progress(builder, node, scratch);
         }
-    } else if (kind == ATTACHED_INVARIANT_LOAD) {
-        value->flags |= value->op == OP_LOAD ? FLAG_INVARIANT : 0;
+    } else if (kind == ATTACHED_INVARIANT_LOAD || kind == ATTACHED_INVARIANT_GROUP) {
+        value->flags |=
+            value->op == OP_LOAD && kind == ATTACHED_INVARIANT_LOAD ? FLAG_INVARIANT : 0;
+        builder->function->has_invariants = true;
     } else if (kind != ATTACHED_OTHER) {
         if (value->op == OP_LOAD || (kind == ATTACHED_RANGE && op_is_call(value->op)))
             add_promise(builder, value, kind, promise_of(builder, kind, node, scratch));

@@ -165,6 +165,7 @@ typedef enum {
     ATTACHED_DEREFERENCEABLE,
     ATTACHED_DEREFERENCEABLE_OR_NULL,
     ATTACHED_INVARIANT_LOAD,
+    ATTACHED_INVARIANT_GROUP,
 } Attachment;
 
 /* From a name such as "range", without the `!`. */

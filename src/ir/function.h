@@ -112,6 +112,7 @@ typedef struct Function {
     uint8_t intrinsic;
     bool is_defined;
     bool has_hidden_exit;    /* it calls `llvm.experimental.guard` or `llvm.coro.begin` */
+    bool has_invariants;     /* it uses `!invariant.load` or `!invariant.group` */
     MetaId subprogram;       /* `!dbg` */
     size_t offset;           /* the byte of the input where it starts; in bitcode, its body */
     const void *reader_data; /* whatever else its reader and writer need */

@@ -58,7 +58,8 @@ struct Module {
     bool is_bitcode;
     bool has_typed_pointers;
     bool semantic_interposition;
-    unsigned release; /* the LLVM release whose dialect we must write */
+    bool has_invariants; /* some function has */
+    unsigned release;    /* the LLVM release whose rules we keep, and whose dialect we write */
     Str source_filename, triple;
     Types *types;
 

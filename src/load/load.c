@@ -78,6 +78,8 @@ static void load_bodies(Program *program, Crew *crew)
                        NEW(&first->keep, BodyReading *, crew->count)};
     module->homes = find_homes(module, &first->keep);
     for_each_function(module, crew, load_body, &loading);
+    for (uint32_t i = 0; i < module->function_count; i++)
+        module->has_invariants |= module->functions[i].has_invariants;
     program->flows = loading.flows;
 }
 

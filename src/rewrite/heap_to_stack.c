@@ -21,6 +21,7 @@ typedef struct {
     ValueId call;
     const RareAttrs *allocator;
     uint8_t align_log2;
+    bool is_passed;        /* to a callee that may load from it */
     ValueId shows_address; /* a call that may keep its address, or NO_VALUE */
     VEC(ValueId) waiting, frees, tail_calls;
 } Mover;
@@ -109,6 +110,7 @@ static bool follow_call(Mover *mover, ValueId pointer, Use use)
                       ATTR_NOFREE, mover->analysis->trace);
     if (captures & CAPTURE_ADDRESS & ~CAPTURE_IS_NULL)
         mover->shows_address = use.user;
+    mover->is_passed |= !site->intrinsic;
     if (call->flags & FLAG_TAIL)
         vec_push(mover->analysis->arena, &mover->tail_calls, use.user);
     return !is_returned || derive(mover, use.user);
@@ -157,6 +159,24 @@ static bool may_break_nonnull(const Mover *mover, const Value *call)
            effects_call_flags(mover->analysis->effects, call, AT_RESULT) & ATTR_BIT(NONNULL);
 }
 
+/* A new block holds undef, but a slot that is used again may hold poison from the last round. */
+static bool needs_zeroing(const Mover *mover)
+{
+    const LoopForest *loops = &mover->analysis->flow->loops;
+    return mover->allocator->alloc_kind & ALLOC_ZEROED || loops->has_irreducible ||
+           id_exists(loop_of(loops, value_at(mover->function, mover->call)->block));
+}
+
+/* A load may have promised that the block's bytes never change, which those of such a slot do. */
+static bool keeps_invariants(const Mover *mover)
+{
+    const Function *original = mover->analysis->body.original;
+    bool may_promise =
+        mover->is_passed ? original->module->has_invariants : original->has_invariants;
+    return !may_promise || !needs_zeroing(mover) ||
+           blocked(mover, BLOCKED_BLOCK_MAY_BE_INVARIANT, mover->call);
+}
+
 /* In a coroutine or beside `setjmp`, the frame does not follow the control flow that we see. */
 static bool may_move(Mover *mover, const Value *call, uint64_t size)
 {
@@ -175,6 +195,7 @@ static bool may_move(Mover *mover, const Value *call, uint64_t size)
     }
     mover->waiting.count = mover->frees.count = mover->tail_calls.count = 0;
     mover->shows_address = NO_VALUE;
+    mover->is_passed = false;
     derive(mover, mover->call);
     while (mover->waiting.count) {
         ValueId pointer = vec_pop(&mover->waiting);
@@ -183,15 +204,7 @@ static bool may_move(Mover *mover, const Value *call, uint64_t size)
             if (!follow_use(mover, pointer, uses.items[i]))
                 return false;
     }
-    return address_may_be_reused(mover);
-}
-
-/* A new block holds undef, but a slot that is used again may hold poison from the last round. */
-static bool needs_zeroing(const Mover *mover)
-{
-    const LoopForest *loops = &mover->analysis->flow->loops;
-    return mover->allocator->alloc_kind & ALLOC_ZEROED || loops->has_irreducible ||
-           id_exists(loop_of(loops, value_at(mover->function, mover->call)->block));
+    return keeps_invariants(mover) && address_may_be_reused(mover);
 }
 
 /* The slot is part of the frame, so the stack does not grow in a loop. */
