@@ -294,6 +294,7 @@ static void add_argument(Walk *walk, ValueId id, const Value *call, Position pos
     argument->may_dangle = is_linked && call->flags & (FLAG_TAIL | FLAG_MUSTTAIL) &&
                            may_die_with_frame(walk, operand(function, call, (uint32_t)position));
     site_passes_through(argument, at_call);
+    site_passes_through(argument, targets_parameter(walk->inputs->targets, site, position));
     site_passes_through(argument,
                         callee->is_deduced
                             ? attrs_at(function_at(function->module, site->callee)->attrs, position)

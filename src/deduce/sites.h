@@ -10,6 +10,7 @@
 #include "cfg/flow.h"
 #include "deduce/live.h"
 #include "deduce/pointer.h"
+#include "deduce/targets.h"
 
 /* A node is a pointer that is known only by what flows into it. The result and the parameters of
  * function f have the numbers from `first_node[f]`; a phi or select has JOIN_NODE plus its index
@@ -60,6 +61,7 @@ typedef struct {
     const Flow *flow;
     const uint32_t *first_node;
     const bool *is_closed; /* by FunctionId: we see each call of it */
+    const Targets *targets;
     const AttrList *own;
     bool wants_all; /* also the sites that bear on no other, and can show nothing new */
 } SiteInputs;

@@ -2,8 +2,7 @@
 
 #include "support/map.h"
 
-/* A bit for the result and one for each parameter. The last stands for all later ones too, and the
- * top bit stays clear, so that no set is MAP_ABSENT. */
+/* A bit for each parameter. The last stands for all later ones too. */
 typedef uint32_t Positions;
 
 /* What the direct calls of a function say of it. */
@@ -16,9 +15,7 @@ typedef struct {
 struct Clashes {
     const Solution *solution;
     Calls *calls_of; /* by FunctionId */
-    /* By function type, the Positions where poison may be made: at the result by an indirect call,
-     * and at a parameter by a function that such a call may reach. */
-    Map poisoned;
+    Map poisoned;    /* the function types whose result some indirect call may make poison */
     bool sanitizes_memory;
 };
 
@@ -27,19 +24,7 @@ enum { RELEASE_OF_FREE_ALIGN = 13 };
 
 static Positions position_bit(Position position)
 {
-    return (Positions)1 << MIN_OF(position - AT_RESULT, 30);
-}
-
-static void note_poisoned(Clashes *clashes, TypeId signature, Position position, Arena *arena)
-{
-    Positions *positions = map_entry(&clashes->poisoned, arena, signature.index);
-    *positions = (*positions == MAP_ABSENT ? 0 : *positions) | position_bit(position);
-}
-
-static bool is_poisoned(const Clashes *clashes, TypeId signature, Position position)
-{
-    Positions positions = map_get(&clashes->poisoned, signature.index);
-    return positions != MAP_ABSENT && positions & position_bit(position);
+    return (Positions)1 << MIN_OF(position, 31);
 }
 
 static void survey_call(Clashes *clashes, const Function *function, const Value *call, Arena *arena)
@@ -53,7 +38,7 @@ static void survey_call(Clashes *clashes, const Function *function, const Value 
     clashes->calls_of[function->id.index].is_in_musttail |= is_musttail;
     if (!is_direct) {
         if (makes_poison && value_at(function, call_target(function, call))->op != OP_ASM)
-            note_poisoned(clashes, site->signature, AT_RESULT, arena);
+            *map_entry(&clashes->poisoned, arena, site->signature.index) = true;
         return;
     }
     Calls *calls = &clashes->calls_of[site->callee.index];
@@ -67,12 +52,6 @@ static void survey_call(Clashes *clashes, const Function *function, const Value 
 static void survey_function(Clashes *clashes, const Function *function, Arena *arena)
 {
     clashes->sanitizes_memory |= attrs_have(function->attrs->function, SANITIZE_MEMORY);
-    bool may_be_target = !function->intrinsic && !clashes->solution->is_closed[function->id.index];
-    for (uint32_t i = 0; may_be_target && i < function->attrs->parameter_count; i++) {
-        const AttrSet *set = function->attrs->parameters[i];
-        if (attrs_can_poison(set) && !attrs_demand_defined(set) && !(set->flags & ATTRS_OF_COPIES))
-            note_poisoned(clashes, function->signature, (Position)i, arena);
-    }
     if (!function->is_defined || !function->call_count)
         return;
     for (uint32_t i = function->argument_count; i < function->instruction_end; i++)
@@ -100,25 +79,21 @@ typedef struct {
 static Side side_of_function(const Clashes *clashes, const Function *function, Position position)
 {
     const Calls *calls = &clashes->calls_of[function->id.index];
-    bool is_closed = clashes->solution->is_closed[function->id.index];
+    bool may_meet_indirect = !clashes->solution->is_closed[function->id.index] &&
+                             map_get(&clashes->poisoned, function->signature.index) != MAP_ABSENT;
     return (Side){attrs_at(function->attrs, position),
-                  position == AT_RESULT &&
-                      (calls->result_is_poisoned ||
-                       (!is_closed && is_poisoned(clashes, function->signature, AT_RESULT))),
+                  position == AT_RESULT && (calls->result_is_poisoned || may_meet_indirect),
                   position >= 0 && calls->writable & position_bit(position), calls->is_in_musttail};
 }
 
-/* The facts of a direct call already allow for the poison that its callee's attributes make. */
-static Side side_of_call(const Clashes *clashes, const Function *function, const Value *call,
-                         Position position)
+/* The facts of a call already allow for the poison that its callee's attributes make. */
+static Side side_of_call(const Function *function, const Value *call, Position position)
 {
     const CallSite *site = call_site(function, call);
     Side side = {attrs_at(site->attrs, position), .is_in_musttail = call->flags & FLAG_MUSTTAIL};
     if (id_exists(site->callee))
         side.is_writable = attrs_have(
             attrs_at(function_at(function->module, site->callee)->attrs, position), WRITABLE);
-    else
-        side.meets_poison = is_poisoned(clashes, site->signature, position);
     return side;
 }
 
@@ -135,9 +110,9 @@ static void keep_extent(AttrSet *wanted, const AttrSet *stated, const Function *
 AttrSet clashes_avoid(const Clashes *clashes, const Function *function, const NewAttrs *news)
 {
     AttrSet wanted = *news->added;
-    Side side = id_exists(news->call) ? side_of_call(clashes, function,
-                                                     value_at(function, news->call), news->position)
-                                      : side_of_function(clashes, function, news->position);
+    Side side = id_exists(news->call)
+                    ? side_of_call(function, value_at(function, news->call), news->position)
+                    : side_of_function(clashes, function, news->position);
     if (side.is_writable || attrs_have(side.stated, WRITABLE))
         keep_extent(&wanted, side.stated, function);
     /* Each of these would make the poison from the other side undefined behaviour. */

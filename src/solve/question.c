@@ -109,8 +109,13 @@ static const Site *argument_site(const Solution *solution, const Analysis *analy
         return site;
     Arena *arena = analysis->arena;
     Live live = live_new(analysis->function, &analysis->flow->cfg, &solution->summaries, arena);
-    SiteInputs inputs = {&live,         analysis->flow,   solution->first_node, solution->is_closed,
-                         analysis->own, .wants_all = true};
+    SiteInputs inputs = {&live,
+                         analysis->flow,
+                         solution->first_node,
+                         solution->is_closed,
+                         &solution->targets,
+                         analysis->own,
+                         .wants_all = true};
     Sites all = sites_find(&inputs, arena, arena, NULL);
     Site *found = (Site *)sites_at(&all, call, index);
     if (found)
@@ -157,8 +162,10 @@ static bool call_has_attr(const Solution *solution, const AttrQuestion *question
         return finish(trace, mark, topic, question, holds);
     }
     bool is_number = question->position >= 0 && !type_is_pointer(function->module->types, type);
-    if (is_number &&
-        (question->attr == ATTR_NOUNDEF || (question->attr == ATTR_RANGE && type_int_width(type))))
+    bool may_stay_defined = !attrs_can_poison(
+        targets_parameter(&solution->targets, call_site(function, call), question->position));
+    if (is_number && ((question->attr == ATTR_NOUNDEF && may_stay_defined) ||
+                      (question->attr == ATTR_RANGE && type_int_width(type))))
         return number_has_attr(analysis, call, question);
     return finish(trace, mark, topic, question,
                   because_of(trace, BLOCKED_NOT_KNOWN_AT_CALL, id, false));

@@ -60,6 +60,7 @@ static void find_calls(Run *run, Crew *crew)
         first_node[i + 1] = first_node[i] + run->before[i].is_deduced +
                             (is_closed[i] ? run->module->functions[i].argument_count : 0);
     }
+    run->solution->targets = targets_find(run->module, is_closed, keep);
 }
 
 const Solution *solve(const Program *program, SolveOptions options, Crew *crew)

@@ -61,8 +61,9 @@ typedef struct {
     FunctionFacts *functions; /* by FunctionId */
     uint32_t next_pass;       /* for `trace_begin_pass`: later than every pass of the run */
     double seconds[SOLVE_PHASES];
-    uint32_t *first_node; /* these two as in SiteInputs */
+    uint32_t *first_node; /* these three as in SiteInputs */
     bool *is_closed;
+    Targets targets;
 } Solution;
 
 typedef struct {

@@ -336,9 +336,13 @@ static void visit_last(Run *run, FunctionId id, Worker *worker)
     const AttrList *known = run->before[id.index].attrs;
     if (!run->options.without_loops && facts->loop_count != visit.flow->loops.count)
         visit_count(&visit, visit_analyse(&visit, known));
-    SiteInputs inputs = {
-        live,  visit.flow,         run->solution->first_node, run->solution->is_closed,
-        known, visit.trace != NULL};
+    SiteInputs inputs = {live,
+                         visit.flow,
+                         run->solution->first_node,
+                         run->solution->is_closed,
+                         &run->solution->targets,
+                         known,
+                         visit.trace != NULL};
     facts->sites = sites_find(&inputs, visit.keep, &work, visit.trace);
 }
 
