@@ -62,19 +62,19 @@ define void @whole_page() {
 }
 
 ; Here a slot may lie at address 0.
-; EXPECT drops @may_give_null call:@pool_take
-; EXPECT keeps @never_gives_null call:@pool_take
+; EXPECT drops @may_give_null call:@malloc
+; EXPECT keeps @never_gives_null call:@malloc
 define void @may_give_null() null_pointer_is_valid {
-  %block = call ptr @pool_take(i64 8)
+  %block = call ptr @malloc(i64 8)
   call void @reads(ptr %block)
-  call void @other_free(ptr %block)
+  call void @free(ptr %block)
   ret void
 }
 
 define void @never_gives_null() null_pointer_is_valid {
-  %block = call nonnull ptr @pool_take(i64 8)
+  %block = call nonnull ptr @malloc(i64 8)
   call void @reads(ptr %block)
-  call void @other_free(ptr %block)
+  call void @free(ptr %block)
   ret void
 }
 

@@ -468,6 +468,10 @@ static Ending run_frame(Machine *machine, FunctionId id, const Value *call, cons
     bind_arguments(machine, frame, attrs);
     if (frame->runs_body && !routine->is_runnable)
         machine_stop(machine, UNDECIDED, "function that is not modelled");
+    /* Its calls may be dropped in pairs, so they are no events of the outside world. */
+    const RareAttrs *rare = function->attrs->function->rare;
+    if (rare && rare->alloc_kind && !routine->is_library)
+        machine_stop(machine, UNDECIDED, "allocator that is not modelled");
     if (frame->runs_body && !machine->ending) {
         machine->snapshots[frame->depth].jumps = 0;
         memcpy(frame->values + function->instruction_end, routine->constants,
