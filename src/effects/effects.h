@@ -109,13 +109,15 @@ static inline bool call_poisons_result(const Function *function, const Value *ca
 }
 
 /* What the callee says at `position` that holds at this call. The call's own flags and attributes
- * may make poison of a result that was defined at the `ret`, so then only what is stated counts. */
+ * may make poison of a result that the body or the library gave defined, so then only what is
+ * stated counts. */
 static inline const AttrSet *effects_callee_attrs(const Effects *effects, const Value *call,
                                                   Position position)
 {
     const CallEffects *found = effects_of_call(effects, call);
     const CallSite *site = call_site(effects->function, call);
-    if (position == AT_RESULT && found->is_deduced && !attrs_have(site->attrs->result, NOUNDEF) &&
+    if (position == AT_RESULT && id_exists(site->callee) &&
+        !attrs_have(site->attrs->result, NOUNDEF) &&
         call_poisons_result(effects->function, call, found->callee->result))
         return function_at(effects->function->module, site->callee)->attrs->result;
     return attrs_at(found->callee, position);

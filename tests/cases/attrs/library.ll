@@ -105,3 +105,16 @@ define void @compares(ptr %a, ptr %b, ptr %c) {
   %found = call ptr @memchr(ptr %c, i32 47, i64 16)
   ret void
 }
+
+; EXPECT attr @block_or_null return noundef
+define ptr @block_or_null() {
+  %block = call ptr @malloc(i64 8)
+  ret ptr %block
+}
+
+; Refuted by a failure of malloc, which the call turns into poison.
+; FORBID attr @block_or_poison return noundef
+define ptr @block_or_poison() {
+  %block = call nonnull ptr @malloc(i64 8)
+  ret ptr %block
+}
