@@ -137,11 +137,6 @@ static void copy_until(Copier *copier, uint32_t end)
     copier->copied = end;
 }
 
-static bool is_word_byte(char c)
-{
-    return (c >= 'a' && c <= 'z') || is_digit(c);
-}
-
 static void apply_patches(Writer *w, Copier *copier)
 {
     Patch *patches = w->patches.items;
@@ -155,12 +150,14 @@ static void apply_patches(Writer *w, Copier *copier)
             continue;
         copy_until(copier, patches[i].replaced.start);
         copier->copied = patches[i].replaced.end;
-        if (text.end == text.start)
-            continue;
-        put_str(copier->out, (Str){w->texts.bytes + text.start, text.end - text.start});
+        bool is_deletion = text.end == text.start;
+        if (!is_deletion)
+            put_str(copier->out, (Str){w->texts.bytes + text.start, text.end - text.start});
         /* The input needs no blank after a bracket, as in `dereferenceable(8)ptr`; a word does. */
-        if (is_word_byte(w->texts.bytes[text.end - 1]) &&
-            is_word_byte(copier->input[copier->copied]))
+        const char *next = copier->input + copier->copied;
+        bool may_end_in_word = is_deletion ? copier->copied && next[-1] == ')'
+                                           : char_is(w->texts.bytes[text.end - 1], CHAR_BARE);
+        if (may_end_in_word && char_is(*next, CHAR_BARE))
             put_char(copier->out, ' ');
     }
     w->patches.count = 0;

@@ -80,6 +80,13 @@ static void a_new_word_stays_apart_from_the_next(Crew *crew)
     assert_written(&editor, "define dereferenceable(8) nonnull ptr @f(ptr %p) { ret ptr %p }");
 }
 
+static void a_deletion_joins_no_words(Crew *crew)
+{
+    Editor editor = editor_for(crew, 0, "define range(i8 0, 9)zeroext i8 @f() { ret i8 1 }");
+    add_attrs(&editor, NULL, AT_RESULT, "range(i8 1, 2)");
+    assert_written(&editor, "define zeroext range(i8 1, 2) i8 @f() { ret i8 1 }");
+}
+
 static void a_shared_group_is_left_alone(Crew *crew)
 {
     Editor editor = editor_for(crew, 0,
@@ -296,6 +303,7 @@ int main(void)
         TEST(without_edits_nothing_changes),
         TEST(attributes_replace_their_kind),
         TEST(a_new_word_stays_apart_from_the_next),
+        TEST(a_deletion_joins_no_words),
         TEST(a_shared_group_is_left_alone),
         TEST(a_group_comes_before_the_preferred_alignment),
         TEST(new_functions_come_before_a_summary),
